@@ -1,0 +1,1 @@
+"""Systems for both tasks, their one training loop, and experiments."""

@@ -1,0 +1,3 @@
+from mwebench.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Benchmarks: their declarations, and their files on this machine."""

@@ -1,0 +1,1 @@
+"""The command line. Commands only parse options and print."""

@@ -1,0 +1,53 @@
+"""The `mwebench` command. Each subcommand's module is loaded only when it runs."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from mwebench._version import __version__
+from mwebench.faults import InputError
+
+_COMMANDS = {"score": "score", "validate": "score", "demo": "score", "data": "data"}
+_LIGHT_COMMANDS = {"score", "validate", "demo", "data"}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(
+            import_module(f"mwebench.cli.{_COMMANDS[cmd_name]}"), cmd_name
+        )
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mwebench")
+def cli() -> None:
+    """Score, compare and run systems for the PARSEME and SemEval MWE shared tasks."""
+
+
+def main() -> None:
+    if _LIGHT_COMMANDS.intersection(sys.argv[1:2]):
+        # Starting a thread for each core costs more than these commands' matrix products.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    cli(prog_name="mwebench")

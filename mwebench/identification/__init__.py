@@ -1,0 +1,1 @@
+"""The identification task: marking the MWEs in a .cupt file."""

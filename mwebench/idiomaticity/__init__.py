@@ -1,0 +1,1 @@
+"""The idiomaticity task: labelling one use of an expression idiomatic or literal."""

@@ -1,0 +1,1 @@
+"""Renderings of reports: for the terminal, papers, spreadsheets and programs."""

@@ -1,0 +1,210 @@
+"""One table, four renderings. In each, a user's text stays text."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mwebench.faults import printable
+
+
+class Percent(NamedTuple):
+    """A share from 0 to 1, shown in percent."""
+
+    value: float
+    signed: bool = False
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+    signed: bool = False
+
+
+Cell = str | int | float | Percent | Interval | None
+
+
+class Table(NamedTuple):
+    """`rules` are the rows that open a section, and `bold` the rows to stress."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    notes: Sequence[str] = ()
+    rules: Sequence[int] = ()
+    bold: Sequence[int] = ()
+
+    def is_text(self, column: int) -> bool:
+        return any(isinstance(row[column], str) and row[column] for row in self.rows)
+
+
+def percent(value: float | None, signed: bool = False) -> Percent | None:
+    return None if value is None else Percent(value, signed)
+
+
+def interval(bounds: tuple[float, float] | None, signed: bool = False) -> Interval | None:
+    return Interval(*bounds, signed) if bounds else None
+
+
+def shown(cell: Cell, places: int = 2) -> str:
+    if cell is None:
+        return "–"
+    if isinstance(cell, Percent):
+        return f"{100 * cell.value:{'+' if cell.signed else ''}.{places}f}"
+    if isinstance(cell, Interval):
+        low, high = (shown(Percent(bound, cell.signed), places) for bound in cell[:2])
+        return f"[{low}, {high}]"
+    if isinstance(cell, float):
+        return f"{cell:.4f}"
+    return f"{cell:,}" if isinstance(cell, int) else printable(cell)
+
+
+def render(tables: Sequence[Table], form: str) -> str:
+    """The tables in the format `table`, `markdown`, `latex` or `csv`."""
+    renderer = {"table": _terminal, "markdown": _markdown, "latex": _latex, "csv": _csv}[form]
+    return "\n".join(map(renderer, tables))
+
+
+def _terminal(table: Table) -> str:
+    import shutil
+    import sys
+
+    from rich.cells import cell_len
+
+    cells = [list(map(printable, table.columns)), *([*map(shown, row)] for row in table.rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    total = sum(widths) + 2 * len(widths) - 2
+    if sys.stdout.isatty() and total > shutil.get_terminal_size().columns:
+        return _wrapped(table, cells)
+    left = [table.is_text(at) for at in range(len(widths))]
+
+    def line(row: Sequence[str]) -> str:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        parts = zip(row, gaps, left, strict=True)
+        return "  ".join(cell + gap if flush else gap + cell for cell, gap, flush in parts).rstrip()
+
+    lines = [_bold(printable(table.title)), line(cells[0]), "─" * total]
+    for at, row in enumerate(cells[1:]):
+        lines += [""] * (at in table.rules) + [_bold(line(row)) if at in table.bold else line(row)]
+    return "\n".join([*lines, "─" * total, *map(printable, table.notes), ""])
+
+
+def _bold(text: str) -> str:
+    """click removes the codes when the output is not a terminal."""
+    return f"\x1b[1m{text}\x1b[0m"
+
+
+def _wrapped(table: Table, cells: Sequence[Sequence[str]]) -> str:
+    """A table wider than the terminal, with its text folded. Only this needs all of rich."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
+    for at, name in enumerate(cells[0]):
+        grid.add_column(
+            Text(name), justify="left" if table.is_text(at) else "right", overflow="fold"
+        )
+    for at, row in enumerate(cells[1:]):
+        style = "bold" if at in table.bold else None
+        grid.add_row(*map(Text, row), style=style, end_section=at + 1 in table.rules)
+    console = Console()
+    with console.capture() as capture:
+        console.print(grid)
+    notes = "".join(f"{printable(note)}\n" for note in table.notes)
+    return f"{_bold(printable(table.title))}\n{capture.get()}{notes}"
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|$&~#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
+
+
+def _markdown(table: Table) -> str:
+    def line(cells: Sequence[Cell]) -> str:
+        texts = (markdown_text(c) if isinstance(c, str) else shown(c) for c in cells)
+        return f"| {' | '.join(texts)} |"
+
+    rule = "|".join("---" if table.is_text(at) else "--:" for at in range(len(table.columns)))
+    lines = [f"**{markdown_text(table.title)}**", "", line(table.columns), f"|{rule}|"]
+    lines += map(line, table.rows)
+    return "\n".join([*lines, *(f"\n{markdown_text(note)}" for note in table.notes), ""])
+
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*`"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    | {"–": "--", "±": r"$\pm$", "≈": r"$\approx$", "−": "$-$"}
+)
+
+
+def _latex_text(text: str) -> str:
+    return re.sub("-(?=-)", "-\0", printable(text)).translate(_LATEX).replace("\0", "{}")
+
+
+def _latex(table: Table) -> str:
+    def text(cell: Cell) -> str:
+        if isinstance(cell, str) or cell is None:
+            return _latex_text(shown(cell))
+        return shown(cell).replace("-", "$-$").replace("[", "{[}")
+
+    def line(cells: Sequence[Cell]) -> str:
+        return " & ".join(map(text, cells)) + r" \\"
+
+    alignment = "".join("l" if table.is_text(at) else "r" for at in range(len(table.columns)))
+    lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering\small"]
+    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(table.columns), r"\midrule"]
+    for at, row in enumerate(table.rows):
+        lines += [r"\midrule"] * (at in table.rules) + [line(row)]
+    signatures = [note for note in table.notes if note.startswith("Signature")]
+    caption = " ".join([f"{table.title}.", *(n for n in table.notes if n not in signatures)])
+    lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}"]
+    lines += [f"% {printable(note)}" for note in signatures]
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+def _csv(table: Table) -> str:
+    import csv
+    import io
+
+    def value(cell: Cell) -> object:
+        if isinstance(cell, str):
+            # A spreadsheet runs a cell that starts like a formula, unless a quote comes first.
+            return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        if isinstance(cell, Interval):
+            return f"[{cell.low}, {cell.high}]"
+        return cell.value if isinstance(cell, Percent) else cell
+
+    text = io.StringIO()
+    rows = [table.columns, *table.rows]
+    csv.writer(text, lineterminator="\n").writerows([map(value, row) for row in rows])
+    return text.getvalue()
+
+
+def json_text(**content: object) -> str:
+    import json
+
+    return json.dumps({"format_version": 1, **content}, indent=2, ensure_ascii=False) + "\n"
+
+
+def tables_json(tables: Sequence[Table]) -> str:
+    """Tables that have no JSON form of their own: an object for each row."""
+
+    def value(cell: Cell) -> object:
+        if isinstance(cell, Interval):
+            return cell[:2]
+        return cell.value if isinstance(cell, Percent) else cell
+
+    return json_text(
+        tables=[
+            {
+                "title": table.title,
+                "rows": [
+                    dict(zip(table.columns, map(value, row), strict=True)) for row in table.rows
+                ],
+                "notes": list(table.notes),
+            }
+            for table in tables
+        ]
+    )
