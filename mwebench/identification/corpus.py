@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -134,17 +134,26 @@ class Corpus:
     """
 
     name: str
+    header: tuple[str, ...]
     starts: Ints
     ids: Ints
     lines: Ints
-    forms: Column
-    lemmas: Column
+    columns: Mapping[str, Column]
     mwes: Mwes
     blank_lines: Ints
     faults: tuple[Fault, ...]
 
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+    @property
+    def forms(self) -> Column:
+        return self.columns["FORM"]
+
+    @property
+    def lemmas(self) -> Column:
+        """Without a LEMMA column, the forms stand in."""
+        return self.columns.get("LEMMA", self.forms)
 
     @cached_property
     def words(self) -> "Words":

@@ -88,7 +88,7 @@ class Judge:
         for source in sources:
             part = None
             try:
-                prediction = read_cupt(source, lemmas=False)
+                prediction = read_cupt(source, also=())
                 if len(sources) > 1 and self._is_unwanted(prediction):
                     continue
                 part = self._place(prediction, verb)

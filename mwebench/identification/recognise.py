@@ -83,7 +83,7 @@ def _opens_with(part: Part, ours: set[str]) -> bool:
     with path.open("rb") as stream:
         head = stream.read(1 << 15)
     try:
-        opening = read_cupt(Source.from_bytes(str(path), head[: head.rfind(b"\n")]), lemmas=False)
+        opening = read_cupt(Source.from_bytes(str(path), head[: head.rfind(b"\n")]), also=())
     except InputError:
         return False
     return 2 * len(ours & _opening(opening, 2 * _OPENING_SENTENCES)) > min(len(ours), len(opening))

@@ -6,7 +6,7 @@ are copied out, and nothing is done per row in Python.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO
 
 import numpy as np
@@ -30,10 +30,13 @@ _IS_RANGE, _NO_ID = -1, -2
 Bytes = NDArray[np.uint8]
 
 
-def read_cupt(given: Readable, lemmas: bool = True) -> Corpus:
-    """Read a file, refusing it if its rows are malformed. Without `lemmas`, forms stand in."""
+def read_cupt(given: Readable, also: Sequence[str] = ("LEMMA",), plain: bool = False) -> Corpus:
+    """Read a file's IDs, forms and MWEs, and `also` those columns that it has.
+
+    With `plain`, a CoNLL-U file is read as a blind one instead of being refused.
+    """
     source = Source.of(given)
-    scanner = _Scanner(source.name, lemmas)
+    scanner = _Scanner(source.name, also, plain)
     with source.open() as stream:
         for chunk in chunks(stream):
             scanner.feed(chunk)
@@ -95,9 +98,10 @@ class _Lines:
 
 
 class _Scanner:
-    def __init__(self, name: str, lemmas: bool) -> None:
+    def __init__(self, name: str, also: Sequence[str], plain: bool) -> None:
         self.name = name
-        self.wanted = ("FORM", "LEMMA") if lemmas else ("FORM",)
+        self.wanted = ("FORM", *also)
+        self.plain = plain
         self.declared: tuple[str, ...] | None = None
         self.columns: tuple[str, ...] = ()
         self.lines_read = self.blanks_read = self.tokens_read = 0
@@ -137,7 +141,9 @@ class _Scanner:
         if (widths == 1).all() and len(lines.chunk[end : lines.ends[lines.rows[0]]].split()) > 2:
             cause = "the columns must be separated by tabs, not spaces or commas"
             raise refusal(cause, "Write the file again with tabs.", self.name, line)
-        if MWE_COLUMN not in self.columns or (len(self.columns) == 11 and (widths == 10).all()):
+        if self.columns == USUAL_COLUMNS and (widths == 10).all():
+            self.columns = USUAL_COLUMNS[:10]
+        if MWE_COLUMN not in self.columns and not self.plain:
             raise refusal(
                 f"there is no {MWE_COLUMN} column: this is plain CoNLL-U",
                 'Add it as the last column, with "*" on words that are in no MWE.',
@@ -170,8 +176,11 @@ class _Scanner:
 
     def _read_rows(self, lines: _Lines, rows: Ints) -> None:
         ids = self._read_ids(lines, rows)
-        starts, sizes = lines.cells(rows, self.columns.index(MWE_COLUMN))
-        symbol = np.where(sizes == 1, lines.data[starts], 0)
+        if MWE_COLUMN in self.columns:
+            starts, sizes = lines.cells(rows, self.columns.index(MWE_COLUMN))
+            symbol = np.where(sizes == 1, lines.data[starts], 0)
+        else:
+            starts, sizes, symbol = rows, rows, np.full(len(rows), ord("_"))
         is_coded = (symbol != ord("*")) & (symbol != ord("_"))
         if not (is_token := ids >= 0).all():
             for at in np.flatnonzero(is_coded & (ids == _IS_RANGE)):
@@ -248,10 +257,19 @@ class _Scanner:
         self.faults += codes.over_limits(mwes, self.name, lines)
         if self.faults:
             refuse_any(self.faults + malformed)
-        forms = Column(b"".join(self.text["FORM"]))
-        lemmas = Column(b"".join(self.text["LEMMA"])) if "LEMMA" in self.text else forms
+        columns = {
+            name: Column(b"".join(self.text.pop(name))) for name in self.wanted if name in self.text
+        }
         return Corpus(
-            self.name, starts, ids, lines, forms, lemmas, mwes, blank_lines, tuple(malformed)
+            self.name,
+            self.columns,
+            starts,
+            ids,
+            lines,
+            columns,
+            mwes,
+            blank_lines,
+            tuple(malformed),
         )
 
     def _covered(self, starts: Ints, ids: Ints) -> Iterator[tuple[int, int, bytes]]:

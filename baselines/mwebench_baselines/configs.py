@@ -1,0 +1,140 @@
+"""The settings of the bundled systems. None means that the data or the encoder decides."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mwebench_baselines.settings import setting
+
+MBERT = "google-bert/bert-base-multilingual-cased"
+XLMR_BASE = "FacebookAI/xlm-roberta-base"
+DISTILUSE = "sentence-transformers/distiluse-base-multilingual-cased-v1"
+OFF = "off"
+
+_ENCODER = "A Hugging Face encoder, or a folder that holds one."
+_EPOCHS = "Passes over the training data."
+_BATCH = "Sentences in each step."
+_RATE = "The encoder's peak learning rate."
+_HEAD_RATE = "The head's peak learning rate; auto is the encoder's."
+_PIECES = "The most pieces in one input."
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    pass
+
+
+@dataclass(frozen=True)
+class LexiconConfig:
+    threshold: float = setting(0.3, "Least estimated precision of a kept candidate.", 0, 1)
+    max_gap: int = setting(12, "Most words between two words of an MWE.", 0, 100)
+
+
+@dataclass(frozen=True)
+class Training:
+    """What the shared loop reads."""
+
+    encoder: str = setting(MBERT, _ENCODER)
+    epochs: int | None = setting(10, _EPOCHS, 1)
+    batch_size: int | None = setting(32, _BATCH, 1)
+    rate: float | None = setting(3e-5, _RATE, 0, 1)
+    head_rate: float | None = setting(None, _HEAD_RATE, 0, 1)
+    warmup: float = setting(0.1, "Share of the steps over which the rate rises.", 0, 1)
+    weight_decay: float = setting(0.01, "AdamW's weight decay.", 0, 1)
+    max_pieces: int = setting(256, f"{_PIECES} Longer sentences are read in windows.", 16)
+    freeze_embeddings: bool = setting(True, "Leave the encoder's word embeddings as they are.")
+    group_by_length: bool = setting(True, "Batch sentences of like length.")
+    precision: Literal["auto", "float32"] = setting("auto", "auto is the device's fastest.")
+
+
+@dataclass(frozen=True)
+class MtlbConfig(Training):
+    batch_size: int | None = setting(None, f"{_BATCH} auto: 10, or 1 under 600 sentences.", 1)
+    tree: bool = setting(True, "Also learn the dependency tree.")
+    tree_divisor: float = setting(300.0, "F: the tree loss is divided by this.", 1)
+    dropout: float = setting(0.2, "On the word vectors.", 0, 0.9)
+
+
+@dataclass(frozen=True)
+class LinkerConfig(Training):
+    encoder: str = setting(XLMR_BASE, _ENCODER)
+    epochs: int | None = setting(None, f"{_EPOCHS} auto: 10, rising to 30 for small data.", 1)
+    batch_size: int | None = setting(None, f"{_BATCH} auto: 32, or 8 under 2,000 sentences.", 1)
+    rate: float | None = setting(None, f"{_RATE} auto: 5e-5, or 2e-5 for a large one.", 0, 1)
+    head_rate: float | None = setting(5e-4, _HEAD_RATE, 0, 1)
+    syntax: bool = setting(True, "Read parts of speech and the tree, where a file has them.")
+    lexicon: bool = setting(True, "Read how often lemmas form MWEs in training.")
+    lemmas: bool = setting(True, "Learn a vector for each frequent lemma.")
+    hint_dropout: float = setting(0.25, "How often training hides each of those three.", 0, 1)
+    word_dropout: float = setting(0.0, "How often training masks a piece.", 0, 0.9)
+    balance: float = setting(0.6, "Repeat a language (largest/its size)^balance times.", 0, 1)
+    threshold: float = setting(0.4, "Least confidence of a predicted MWE.", 0.01, 1)
+
+
+@dataclass(frozen=True)
+class BertConfig(Training):
+    epochs: int | None = setting(9, _EPOCHS, 1)
+    rate: float | None = setting(2e-5, _RATE, 0, 1)
+    warmup: float = setting(0.0, "Share of the steps over which the rate rises.", 0, 1)
+    weight_decay: float = setting(0.0, "AdamW's weight decay.", 0, 1)
+    max_pieces: int = setting(128, _PIECES, 16)
+    context: bool = setting(True, "Read the previous and next sentences too.")
+    mwe: bool = setting(False, "Give the expression as a second segment.")
+    downsample: int = setting(0, "Train on this many random rows; 0 for all.")
+
+
+@dataclass(frozen=True)
+class SpanConfig(Training):
+    encoder: str = setting(XLMR_BASE, _ENCODER)
+    epochs: int | None = setting(4, _EPOCHS, 1)
+    rate: float | None = setting(None, f"{_RATE} auto: 2e-5, or 1e-5 for a large one.", 0, 1)
+    max_pieces: int = setting(128, _PIECES, 16)
+    marks: bool = setting(False, "Put marks around the expression.")
+    contrast: bool = setting(False, "Compare the expression in and out of its sentence.")
+    balance: float = setting(0.0, "Weigh down expressions with many rows.", 0, 1)
+    hide: float = setting(0.0, "", 0, 1)
+    frozen_layers: float = setting(0.0, "", 0, 1)
+    smoothing: float = setting(0.0, "", 0, 1)
+
+
+@dataclass(frozen=True)
+class SbertConfig:
+    embedder: str = setting(DISTILUSE, "A sentence-transformers model.", model=True)
+
+
+@dataclass(frozen=True)
+class HassubConfig:
+    masker: str = setting(XLMR_BASE, "Fills masks; or off.", model=True)
+
+
+@dataclass(frozen=True)
+class SentimentConfig:
+    sentiment: str = setting(
+        "cardiffnlp/twitter-xlm-roberta-base-sentiment", "Rates sentiment; or off.", model=True
+    )
+
+
+@dataclass(frozen=True)
+class TransConfig:
+    from_english: str = setting("Helsinki-NLP/opus-mt-en-roa", "Translates; or off.", model=True)
+    to_english: str = setting("Helsinki-NLP/opus-mt-roa-en", "Translates; or off.", model=True)
+
+
+@dataclass(frozen=True)
+class FeaturesConfig(TransConfig, SentimentConfig, HassubConfig, SbertConfig):
+    without: str = setting("Top score 1,FS,MWEdiff", "Features to leave out, with commas.")
+
+
+@dataclass(frozen=True)
+class HelsinkiConfig(FeaturesConfig):
+    model: Literal["ml1", "ml2", "bert", "sbert"] = setting("ml1", "The main classifier.")
+    combine: Literal["confidence", "vote", "alone"] = setting(
+        "confidence", "With the feature model, with it and sbert, or with neither."
+    )
+    overrides: Literal["agree", "always", "never"] = setting(
+        "agree", "When Quotes, Caps and Hassub decide; agree is where the models do not."
+    )
+    trans_override: bool = setting(False, "A failed back-translation means idiomatic.")
+    encoder: str = setting(MBERT, "The multilingual encoder.", model=True)
+    english_encoder: str = setting("google-bert/bert-base-cased", "For ml1 and ml2.", model=True)
+    epochs: int = setting(9, _EPOCHS, 1)
+    rate: float = setting(2e-5, _RATE, 0, 1)

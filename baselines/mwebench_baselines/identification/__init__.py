@@ -1,0 +1,1 @@
+"""Systems that mark the MWEs in a sentence."""

@@ -1,0 +1,51 @@
+"""MWEs as links between words, after W2NER (Li et al. 2022).
+
+NEXT links each word of an MWE to its next, and SPAN links its first word to its last (to
+itself, for one word). An MWE is the best path of NEXT links along a SPAN link.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from mwebench.arrays import Bools, Floats
+from mwebench.identification.corpus import MWE
+
+NEXT, SPAN = range(2)
+
+
+def encode(length: int, mwes: Iterable[MWE]) -> Bools:
+    """The links, as [from, to, kind]."""
+    links = np.zeros((length, length, 2), bool)
+    for mwe in mwes:
+        words = sorted(int(word) - 1 for word in mwe.words)
+        links[words[0], words[-1], SPAN] = True
+        for word, following in pairwise(words):
+            links[word, following, NEXT] = True
+    return links
+
+
+def decode(probabilities: Floats, threshold: float) -> Iterator[tuple[tuple[int, ...], float]]:
+    """The positions from 0 of each MWE's words, and its confidence.
+
+    That is the geometric mean of the SPAN link's probability and the path's.
+    """
+    spans = np.triu(probabilities[..., SPAN] >= threshold**2)
+    for first in np.flatnonzero(spans.any(1)).tolist():
+        lasts = np.flatnonzero(spans[first]).tolist()
+        best, before = np.zeros(lasts[-1] + 1), np.zeros(lasts[-1] + 1, int)
+        best[first] = 1
+        for word in range(first + 1, lasts[-1] + 1):
+            paths = best[first:word] * probabilities[first:word, word, NEXT]
+            # Among equals, take the nearest word: a longer link is more likely another MWE's.
+            before[word] = word - 1 - paths[::-1].argmax()
+            best[word] = paths.max()
+        for last in lasts:
+            span = float(probabilities[first, last, SPAN])
+            confidence = span if last == first else (span * float(best[last])) ** 0.5
+            if confidence >= threshold:
+                words = [last]
+                while words[-1] != first:
+                    words.append(int(before[words[-1]]))
+                yield tuple(reversed(words)), confidence

@@ -1,0 +1,1 @@
+"""Systems that label a use of an expression idiomatic or literal."""

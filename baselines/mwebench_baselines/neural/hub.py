@@ -1,0 +1,38 @@
+"""Load pretrained models by name or from a folder, with one kind of error."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import transformers
+
+from mwebench.faults import refusal
+from mwebench.home import offline
+
+T = TypeVar("T")
+
+# Loading a model that has only .bin weights would otherwise ask the Hub to convert it.
+os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+
+
+def pretrained(loader: Callable[..., T], name: str, setting: str, **options: Any) -> T:
+    """Call a `from_pretrained`. `setting` is the one that names the model."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return loader(name, local_files_only=offline(), **options)
+    except Exception as error:  # The hub, safetensors and tokenizers each raise their own.
+        reason = (
+            "MWEBENCH_OFFLINE forbids downloads" if offline() and not os.path.isdir(name) else ""
+        )  # noqa: PTH112
+        reason = reason or (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
+        remedy = f"Name another model or a folder with `--set {setting}=NAME`"
+        if "encoder" not in setting:
+            remedy += f", or drop its features with `--set {setting}=off`"
+        cause = f"the model {name} cannot be loaded ({reason.rstrip('.')})"
+        raise refusal(cause, remedy + ".") from error
+
+
+def check_model(name: str, setting: str) -> None:
+    """Fail now, and not after training, if a model is not to be had."""
+    pretrained(transformers.AutoConfig.from_pretrained, name, setting)

@@ -1,0 +1,115 @@
+"""One step of training. On CUDA the encoder and the optimiser are replayed as graphs."""
+
+import warnings
+from collections import Counter
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from mwebench_baselines.neural.network import Batch, Network
+
+_CLIP = 1.0
+
+
+class _Graphs(NamedTuple):
+    inputs: Batch
+    forward: torch.cuda.CUDAGraph
+    hidden: Tensor
+    gradient: Tensor
+    backward: torch.cuda.CUDAGraph
+
+
+class Stepper:
+    """A small model's GPU waits for Python to launch its kernels, and a graph launches them all
+    at once. The head runs between two graphs as ordinary code, so it may be anything.
+    """
+
+    def __init__(self, network: Network, rates: tuple[float, float], weight_decay: float) -> None:
+        self.network = network
+        device = network.device
+        self.graphed = device.is_cuda and network.is_plain and device.dtype != torch.float16
+        self.scaler = torch.amp.GradScaler(enabled=device.dtype == torch.float16)
+        self.encoder, self.head = (
+            [weight for weight in part.parameters() if weight.requires_grad]
+            for part in (network.encoder, network.head)
+        )
+        groups = [
+            {
+                "params": [weight for weight in weights if (weight.ndim > 1) == decays],
+                "peak": rate,
+                "lr": torch.tensor(rate, device=device.place) if self.graphed else rate,
+                "weight_decay": weight_decay * decays,
+            }
+            for weights, rate in zip((self.encoder, self.head), rates, strict=True)
+            for decays in (True, False)
+        ]
+        self.optimiser = torch.optim.AdamW(groups, fused=True, capturable=self.graphed)
+        # The graphs read the head's gradients from fixed addresses.
+        self.head_gradients = [torch.zeros_like(weight) for weight in self.head]
+        for weight, gradient in zip(self.head, self.head_gradients, strict=True):
+            weight.grad = gradient
+        self.uses: Counter[torch.Size] = Counter()
+        self.graphs: dict[torch.Size, _Graphs] = {}
+        self.pool = torch.cuda.graph_pool_handle() if self.graphed else None
+
+    def step(self, batch: Batch, rate_share: float, weight: float) -> Tensor:
+        """Learn from a batch, with its summed loss multiplied by `weight`."""
+        for group in self.optimiser.param_groups:
+            if self.graphed:
+                group["lr"].fill_(group["peak"] * rate_share)
+            else:
+                group["lr"] = group["peak"] * rate_share
+        self.network.head.perturb(batch)
+        shape = batch["pieces"].shape
+        self.uses[shape] += 1
+        # The first steps of a shape warm it up, and a rare shape is not worth capturing.
+        if not self.graphed or self.uses[shape] <= 2:
+            loss = self._head_backward(self._encode(batch), batch, weight)
+            self._update()
+            return loss
+        if shape not in self.graphs:
+            self.graphs[shape] = self._capture(batch)
+        graphs = self.graphs[shape]
+        for key, static in graphs.inputs.items():
+            static.copy_(batch[key])
+        graphs.forward.replay()
+        hidden = graphs.hidden.detach().requires_grad_()
+        loss = self._head_backward(hidden, batch, weight)
+        graphs.gradient.copy_(hidden.grad)  # type: ignore[arg-type]
+        graphs.backward.replay()
+        return loss
+
+    def _encode(self, batch: Batch) -> Tensor:
+        with self.network.device.computing(training=True):
+            return self.network.encode(batch)
+
+    def _head_backward(self, hidden: Tensor, batch: Batch, weight: float) -> Tensor:
+        with self.network.device.computing(training=True):
+            loss = self.network.head.loss(hidden, batch) * weight
+        self.scaler.scale(loss).backward()
+        return loss.detach()
+
+    def _update(self) -> None:
+        self.scaler.unscale_(self.optimiser)
+        torch.nn.utils.clip_grad_norm_(self.encoder + self.head, _CLIP)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "This instance was constructed with capturable")
+            self.scaler.step(self.optimiser)
+        self.scaler.update()
+        torch._foreach_zero_(self.head_gradients)
+        for weight in self.encoder:
+            weight.grad = None
+
+    def _capture(self, batch: Batch) -> _Graphs:
+        inputs = {key: batch[key].clone() for key in ("pieces", "types", "mask") if key in batch}
+        forward, backward = torch.cuda.CUDAGraph(), torch.cuda.CUDAGraph()
+        # All shapes share one pool, since each forward is followed at once by its own backward.
+        stream = torch.cuda.current_stream()
+        with torch.cuda.graph(forward, self.pool, stream):
+            hidden = self._encode(inputs)
+        gradient = torch.zeros_like(hidden)
+        with torch.cuda.graph(backward, self.pool, stream):
+            hidden.backward(gradient)
+            self._update()
+        return _Graphs(inputs, forward, hidden.detach(), gradient, backward)

@@ -1,0 +1,86 @@
+"""Typed settings: declaring them, and reading them from `--set` or TOML."""
+
+import dataclasses
+import math
+import typing
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+from mwebench.faults import Fault, listed, quoted, refuse_any
+
+T = TypeVar("T")
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+
+
+def setting(default: T, doc: str, low: float = 0, high: float = math.inf, model: bool = False) -> T:
+    """A field of a configuration. Numbers must be in `low..high`; `model` names a model."""
+    about = {"doc": doc, "low": low, "high": high, "model": model}
+    return dataclasses.field(default=default, metadata=about)
+
+
+def configure(config: type[T], given: Mapping[str, object]) -> T:
+    """A configuration from text or from values of the right type."""
+    fields = {field.name: field for field in dataclasses.fields(config)}  # type: ignore[arg-type]
+    hints = typing.get_type_hints(config)
+    values, faults = {}, []
+    for key, value in given.items():
+        name = key.replace("-", "_")
+        if name not in fields:
+            known = f"Its settings are {listed(fields, 40)}." if fields else "It has none."
+            faults.append(Fault(f"the system has no setting {quoted(key)}", known))
+            continue
+        try:
+            values[name] = _read(hints[name], value, fields[name].metadata)
+        except ValueError as error:
+            faults.append(Fault(f"{name} cannot be {quoted(str(value))}", f"Give {error}."))
+    refuse_any(faults)
+    return config(**values)
+
+
+def _read(hint: Any, value: object, about: Mapping[str, Any]) -> object:
+    text = str(value).strip()
+    if type(None) in typing.get_args(hint):
+        if value is None or text.lower() == "auto":
+            return None
+        hint = typing.get_args(hint)[0]
+    if typing.get_origin(hint) is Literal:
+        if text not in typing.get_args(hint):
+            raise ValueError(f"one of {', '.join(typing.get_args(hint))}")
+        return text
+    if hint is bool:
+        if text.lower() not in _TRUTH:
+            raise ValueError("true or false")
+        return _TRUTH[text.lower()]
+    if hint not in {int, float}:
+        return text if hint is str else value
+    low, high = about.get("low", -math.inf), about.get("high", math.inf)
+    try:
+        if low <= (number := hint(text)) <= high and math.isfinite(number):
+            return number
+    except ValueError:
+        pass
+    limit = "" if high == math.inf else f" to {high}"
+    raise ValueError(f"a {'whole ' if hint is int else ''}number from {low}{limit}")
+
+
+def spelt(value: object) -> str:
+    """A value as `--set` takes it."""
+    return (
+        "auto" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )
+
+
+def changed(config: Any) -> dict[str, Any]:
+    """The settings that are not at their defaults."""
+    values = ((field, getattr(config, field.name)) for field in dataclasses.fields(config))
+    return {field.name: value for field, value in values if value != field.default}
+
+
+def substitutions(config: Any) -> list[str]:
+    """A note for each of the paper's models that is replaced or switched off."""
+    return [
+        f"{field.name}: {getattr(config, field.name)} in place of {field.default}"
+        for field in dataclasses.fields(config)
+        if field.metadata.get("model") and field.name in changed(config)
+    ]

@@ -1,0 +1,113 @@
+"""What a system is, and how systems are found. docs/systems.md shows how to add one."""
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from mwebench import files
+from mwebench.extras import needing
+from mwebench.faults import listed, quoted, refusal
+from mwebench.identification.sentences import Sentence
+from mwebench.idiomaticity.uses import Use
+from mwebench.metrics import Task
+
+Example = TypeVar("Example", Sentence, Use)
+
+
+class Verdict(NamedTuple):
+    """A label for one use, and the probability that it is literal (1)."""
+
+    label: int
+    probability: float
+
+    @staticmethod
+    def of(probability: float) -> "Verdict":
+        return Verdict(int(probability > 0.5), float(probability))
+
+
+@dataclass(frozen=True)
+class Dev(Generic[Example]):
+    """Development examples without their labels, and the scorer's F1 of predictions for them."""
+
+    examples: Sequence[Example]
+    judge: Callable[[Sequence[Example], Sequence[Any]], float]
+
+    def score(self, predictions: Sequence[Any]) -> float:
+        return self.judge(self.examples, predictions)
+
+    def only(self, languages: Collection[str]) -> "Dev[Example] | None":
+        kept = [example for example in self.examples if example.language in languages]
+        return Dev(kept, self.judge) if kept else None
+
+
+@dataclass(frozen=True)
+class Setup:
+    """How a system is run. What it adds to `facts` is recorded with its scores."""
+
+    seed: int = 0
+    device: str = "auto"
+    checkpoints: Path | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+class System(Protocol):
+    """Examples are `Sentence`s, each given a list of `MWE`s, or `Use`s, each given a `Verdict`."""
+
+    def __init__(self, config: Any, setup: Setup) -> None: ...
+    def fit(self, train: Sequence[Any], dev: Dev[Any] | None) -> None: ...
+    def predict(self, examples: Sequence[Any]) -> Sequence[Any]: ...
+    def save(self, folder: Path) -> None: ...
+    def load(self, folder: Path) -> None: ...
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What an entry point of the group `mwebench.systems` refers to.
+
+    `config` is a frozen dataclass with a default for every setting. `system` is the class, or
+    its `"module:Class"` name, so that listing the systems imports none of them.
+    """
+
+    name: str
+    task: Task
+    summary: str
+    config: type[Any]
+    system: str | type[System]
+
+    def build(self, config: Any, setup: Setup) -> System:
+        with needing("baselines", f"The {self.name} system"):
+            system = resolve_name(self.system) if isinstance(self.system, str) else self.system
+            return system(config, setup)  # type: ignore[no-any-return]
+
+
+def recipes() -> list[Recipe]:
+    """Every installed system. An entry point refers to a recipe or to a list of them."""
+    loaded = [point.load() for point in metadata.entry_points(group="mwebench.systems")]
+    return [one for found in loaded for one in ([found] if isinstance(found, Recipe) else found)]
+
+
+def find_recipe(name: str, task: Task) -> Recipe:
+    known = recipes()
+    for recipe in known:
+        if recipe.name == name and recipe.task is task:
+            return recipe
+    exists = any(recipe.name == name for recipe in known)
+    cause = f"{name} is not for {task.name}" if exists else f"there is no system {quoted(name)}"
+    names = listed(recipe.name for recipe in known if recipe.task is task)
+    raise refusal(cause, f"The systems for {task.name} are {names}.")
+
+
+def write_json(path: Path, content: object) -> None:
+    files.write(path, json.dumps(content, ensure_ascii=False, indent=1) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        remedy = "Give a folder that `mwebench run` wrote."
+        raise refusal(f"cannot be read ({error})", remedy, str(path)) from error
