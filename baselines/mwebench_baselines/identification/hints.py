@@ -1,4 +1,4 @@
-"""What the linker reads besides the words: syntax, lemmas, and MWEs known from training.
+"""What the linker reads besides the words: syntax, and MWEs known from training.
 
 Every hint is a small whole number, with 0 for "not known".
 """
@@ -19,15 +19,17 @@ _NEAR = 10
 _COMMON = 5
 PATHS = _STEPS * _STEPS + 2
 RATES = 11
+_PATHS = np.array(sorted(np.ndindex(_STEPS, _STEPS), key=sum))
+_PATH_CODES = 2 + _PATHS @ [_STEPS, 1]
 
 
 class Hints:
     def __init__(self, learnt: Mapping[str, Any]) -> None:
-        self.tags, self.relations, self.lemmas = (
-            {name: at for at, name in enumerate(learnt[key], 1)}
-            for key in ("tags", "relations", "lemmas")
+        self.tags, self.relations = (
+            {name: at for at, name in enumerate(learnt[key], 1)} for key in ("tags", "relations")
         )
         self.words: Mapping[str, Sequence[int]] = learnt["words"]
+        self.pairs: Mapping[str, Sequence[int]] = learnt["pairs"]
         self.partners: dict[str, dict[str, Sequence[int]]] = defaultdict(dict)
         for pair, tally in learnt["pairs"].items():
             one, other = pair.split("\t")
@@ -42,14 +44,13 @@ class Hints:
             inside.update(_in_mwes(sentence))
             present.update(set(_keys(sentence)))
         pairs = {key: [count, 0] for key, count in sorted(inside.items()) if "\t" in key}
-        hints = Hints({"tags": [], "relations": [], "lemmas": [], "words": {}, "pairs": pairs})
+        hints = Hints({"tags": [], "relations": [], "words": {}, "pairs": pairs})
         for sentence in train:
             for pair in hints._pairs_present(sentence):
                 pairs[pair][1] += 1
         return {
             "tags": sorted({tag for one in train for tag in one.tags} - {"_"}),
             "relations": sorted({_plain(name) for one in train for name in one.relations} - {"_"}),
-            "lemmas": sorted(key for key, count in present.items() if count >= _COMMON),
             "words": {
                 key: [inside[key], count]
                 for key, count in sorted(present.items())
@@ -75,7 +76,6 @@ class Hints:
         return {
             "tag": np.array([self.tags.get(tag, 0) for tag in sentence.tags]),
             "relation": np.array([self.relations.get(_plain(r), 0) for r in sentence.relations]),
-            "lemma": np.array([self.lemmas.get(key, 0) for key in keys]),
             "word_rate": np.array(words),
             "path": _paths(sentence.heads).astype(np.uint8),
             "pair_rate": pairs,
@@ -91,11 +91,7 @@ class Hints:
     def _pairs_present(self, sentence: Sentence) -> set[str]:
         known = self._known_pairs(_keys(sentence))
         near = {pair for one, other, pair in known if other - one <= _NEAR}
-        return near | {
-            key
-            for key in _in_mwes(sentence)
-            if "\t" in key and key.split("\t")[1] in self.partners.get(key.split("\t")[0], ())
-        }
+        return near | {key for key in _in_mwes(sentence) if key in self.pairs}
 
 
 def _keys(sentence: Sentence) -> list[str]:
@@ -139,9 +135,8 @@ def _paths(heads: Sequence[int]) -> Ints:
     above = [np.arange(size)]
     for _ in range(_STEPS - 1):
         above.append(parents[above[-1]])
-    paths = np.ones((size, size), np.int64)
-    for up, down in sorted(np.ndindex(_STEPS, _STEPS), key=sum, reverse=True):
-        meet = (above[up][:, None] == above[down]) & (above[up][:, None] >= 0)
-        paths[meet] = 2 + up * _STEPS + down
+    ups, downs = np.array(above)[_PATHS.T]
+    meet = np.where(ups < 0, -2, ups)[:, :, None] == downs[:, None]
+    paths = np.where(meet.any(0), _PATH_CODES[meet.argmax(0)], 1)
     known = np.array(heads) >= 0
     return paths * (known[:, None] & known)  # type: ignore[no-any-return]

@@ -28,19 +28,15 @@ _MOST_REPEATS = 5
 class LinkHead(Head):
     """A link's score is a bilinear term plus a small network that also reads the pair's hints."""
 
-    def __init__(
-        self, width: int, hints: Hints, categories: int, config: LinkerConfig, mask: int
-    ) -> None:
+    def __init__(self, width: int, hints: Hints, categories: int, config: LinkerConfig) -> None:
         super().__init__()
         self.config = config
-        self.mask_piece = mask
-        sizes = {"tag": len(hints.tags), "relation": len(hints.relations)}
-        sizes |= {"lemma": len(hints.lemmas), "word_rate": RATES}
+        sizes = {"tag": len(hints.tags), "relation": len(hints.relations), "word_rate": RATES}
         self.hints = nn.ModuleDict(
             {name: nn.Embedding(size + 1, _WORD, padding_idx=0) for name, size in sizes.items()}
         )
-        for name, weight in self.hints.named_parameters():
-            weight.data *= 0.05 if name.startswith("lemma") else 0.3
+        for weight in self.hints.parameters():
+            weight.data *= 0.3
         self.dropout = nn.Dropout(0.15)
         self.project = nn.Linear(width, _WORD)
         self.sides = nn.Linear(_WORD, 4 * _SIDE + 2 * _PAIR)
@@ -53,19 +49,12 @@ class LinkHead(Head):
         self.roles = nn.Linear(_WORD, 2)
         nn.init.constant_(self.roles.bias, -3)
 
-    def perturb(self, batch: Batch) -> None:
-        if rate := self.config.word_dropout:
-            hidden = (torch.rand_like(batch["pieces"], dtype=torch.float) < rate) & batch["mask"]
-            hidden[:, 0] = False
-            batch["pieces"] = batch["pieces"].masked_fill(hidden, self.mask_piece)
-
     def _shown(self, batch: Batch) -> Batch:
         """The hints that are switched on. Training hides some, so that none is relied on."""
         config, rows = self.config, len(batch["first"])
         groups = {
             ("tag", "relation", "path"): config.syntax,
             ("word_rate", "pair_rate"): config.lexicon,
-            ("lemma",): config.lemmas,
         }
         hiding = config.hint_dropout if self.training else 0
         draws = (
@@ -144,8 +133,7 @@ class Linker(Neural[LinkerConfig, Sentence]):
 
     def make_head(self) -> Head:
         self.hints = Hints(self.learnt)
-        categories, mask = len(self.learnt["categories"]), self.encoder.tokenizer.mask_token_id
-        return LinkHead(self.encoder.width, self.hints, categories, self.config, mask)
+        return LinkHead(self.encoder.width, self.hints, len(self.learnt["categories"]), self.config)
 
     def settled(self, size: int) -> LinkerConfig:
         config = self.config

@@ -31,9 +31,11 @@ def decode(probabilities: Floats, threshold: float) -> Iterator[tuple[tuple[int,
 
     That is the geometric mean of the SPAN link's probability and the path's.
     """
-    spans = np.triu(probabilities[..., SPAN] >= threshold**2)
-    for first in np.flatnonzero(spans.any(1)).tolist():
-        lasts = np.flatnonzero(spans[first]).tolist()
+    spans: dict[int, list[int]] = {}
+    for first, last in np.argwhere(probabilities[..., SPAN] >= threshold**2).tolist():
+        if first <= last:
+            spans.setdefault(first, []).append(last)
+    for first, lasts in spans.items():
         best, before = np.zeros(lasts[-1] + 1), np.zeros(lasts[-1] + 1, int)
         best[first] = 1
         for word in range(first + 1, lasts[-1] + 1):

@@ -46,11 +46,6 @@ class SpanHead(Classifier):
 
 class Span(Neural[SpanConfig, Use]):
     def make_head(self) -> Head:
-        layers = self.encoder.model.encoder.layer
-        for layer in layers[: round(len(layers) * self.config.frozen_layers)]:
-            layer.requires_grad_(False)
-        if self.config.frozen_layers:
-            self.encoder.model.embeddings.requires_grad_(False)
         return SpanHead(self.encoder.width, self.config, self.encoder.tokenizer.mask_token_id)
 
     def settled(self, size: int) -> SpanConfig:
@@ -64,11 +59,10 @@ class Span(Neural[SpanConfig, Use]):
             [sizes[use.mwe, use.label] ** -self.config.balance for use in train], np.float32
         )
         weights /= weights.mean()
-        s = self.config.smoothing
         return [
             {
                 **item,
-                "label": np.array(use.label * (1 - s) + s / 2, np.float32),
+                "label": np.array(use.label, np.float32),
                 "weight": np.array(weight),
             }
             for item, use, weight in zip(self._items(train), train, weights, strict=True)

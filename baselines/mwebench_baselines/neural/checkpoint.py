@@ -42,7 +42,8 @@ class Checkpoint:
         tensors = {self.generator_key: self.generator.get_rng_state()}
         tensors |= {f"weight.{at}": weight.data for at, weight in enumerate(self.weights)}
         tensors |= {f"best.{at}": weight for at, weight in enumerate(position.best)}
-        for at, moments in self.stepper.optimiser.state_dict()["state"].items():
+        for at, weight in enumerate(self.weights):
+            moments = self.stepper.optimiser.state.get(weight, {})
             tensors |= {f"optimiser.{at}.{name}": value for name, value in moments.items()}
         with replacing(self.path) as scratch:
             save_file(tensors, scratch, {"at": json.dumps([position.step, position.dev_scores])})
@@ -56,12 +57,11 @@ class Checkpoint:
         tensors = load_file(self.path)
         for at, weight in enumerate(self.weights):
             weight.data.copy_(tensors[f"weight.{at}"])
-        state = self.stepper.optimiser.state_dict()
         for key, value in tensors.items():
             if key.startswith("optimiser."):
                 _, index, name = key.split(".")
-                state["state"].setdefault(int(index), {})[name] = value.clone()
-        self.stepper.optimiser.load_state_dict(state)
+                weight = self.weights[int(index)]
+                self.stepper.optimiser.state[weight][name] = value.to(weight.device, copy=True)
         if self.generator_key in tensors:
             self.generator.set_rng_state(tensors[self.generator_key])
         best = [

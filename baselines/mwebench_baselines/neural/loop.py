@@ -46,7 +46,6 @@ def train(
     """Train in place. The system has settled whatever `config` left to be decided."""
     assert config.epochs
     assert config.batch_size
-    assert config.rate is not None
     device, epochs, size = network.device, config.epochs, config.batch_size
     network.encoder.get_input_embeddings().requires_grad_(not config.freeze_embeddings)
     lengths = np.array([len(item["pieces"]) for item in items])
@@ -55,9 +54,7 @@ def train(
     rising = config.warmup * total
     tell(f"Training on {len(items):,} inputs for {epochs} epochs in batches of {size} ({device}).")
     with _side_stream(device), advising_on_memory():
-        stepper = Stepper(
-            network, (config.rate, config.head_rate or config.rate), config.weight_decay
-        )
+        stepper = Stepper(network, config)
         checkpoint = Checkpoint(
             setup.checkpoints and setup.checkpoints / "checkpoint.safetensors", stepper
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -100,12 +101,16 @@ class Network(nn.Module):
         length = -(-int(lengths.max()) // multiple) * multiple
         arrays: dict[str, NDArray[Any]] = {"mask": np.arange(length) < lengths[:, None]}
         for key, first in items[0].items():
-            shape = np.max([item[key].shape for item in items], 0) if first.ndim else ()
+            column = [item[key] for item in items]
+            if not first.ndim:
+                arrays[key] = np.array(column)
+                continue
+            shape = map(max, zip(*(array.shape for array in column), strict=True))
             size = (length,) if key in {"pieces", "types"} else shape
             padding = self.tokenizer.pad_token_id if key == "pieces" else 0
             arrays[key] = padded = np.full((len(items), *size), padding, first.dtype)
-            for row, item in enumerate(items):
-                padded[row, *map(slice, item[key].shape)] = item[key]
+            for row, array in enumerate(column):
+                padded[row, *map(slice, array.shape)] = array
         return {key: self.device.move(torch.from_numpy(array)) for key, array in arrays.items()}
 
     def encode(self, batch: Batch) -> Tensor:
@@ -124,22 +129,32 @@ class Network(nn.Module):
     def outputs(self, items: Sequence[Item]) -> Iterator[tuple[int, Item]]:
         """The head's padded outputs for each item, with the item's index, in no set order."""
         self.eval()
-        budget = 16_384 if self.device.is_cuda else 2048
-        order = sorted(range(len(items)), key=lambda at: -len(items[at]["pieces"]))
-        start = 0
         with progress("Predicting", len(items)) as advance:
-            while start < len(order):
-                length = len(items[order[start]]["pieces"])
-                # Pair scores grow with the square of the length.
-                chosen = order[start : start + max(1, budget // max(length, length**2 // 64))]
-                with torch.no_grad(), advising_on_memory(), self.device.computing():
-                    batch = self.collate([items[at] for at in chosen])
-                    found = self.head(self.encode(batch), batch)
-                    arrays = {key: value.cpu().numpy() for key, value in found.items()}
+            # Each batch is launched before the last is decoded, so the device does not wait.
+            launched = chain(self._launched(items), [None])
+            for (chosen, found, ready), _ in pairwise(launched):  # type: ignore[misc]
+                if ready:
+                    ready.synchronize()
+                arrays = {key: value.numpy() for key, value in found.items()}
                 for row, at in enumerate(chosen):
                     yield at, {key: array[row] for key, array in arrays.items()}
-                start += len(chosen)
                 advance(len(chosen))
+
+    def _launched(self, items: Sequence[Item]) -> Iterator[tuple[list[int], Batch, Any]]:
+        cuda = self.device.is_cuda
+        budget = 16_384 if cuda else 1024
+        order = sorted(range(len(items)), key=lambda at: -len(items[at]["pieces"]))
+        start = 0
+        while start < len(order):
+            length = len(items[order[start]]["pieces"])
+            # Pair scores grow with the square of the length.
+            chosen = order[start : start + max(1, budget // max(length, length**2 // 128))]
+            with torch.no_grad(), advising_on_memory(), self.device.computing():
+                batch = self.collate([items[at] for at in chosen])
+                found = self.head(self.encode(batch), batch)
+                found = {key: value.to("cpu", non_blocking=cuda) for key, value in found.items()}
+            yield chosen, found, torch.cuda.current_stream().record_event() if cuda else None
+            start += len(chosen)
 
     def save(self, folder: Path) -> None:
         self.encoder.save_pretrained(folder / "encoder")

@@ -1,12 +1,14 @@
 """One step of training. On CUDA the encoder and the optimiser are replayed as graphs."""
 
+import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
+from mwebench_baselines.configs import Training
 from mwebench_baselines.neural.network import Batch, Network
 
 _CLIP = 1.0
@@ -20,12 +22,29 @@ class _Graphs(NamedTuple):
     backward: torch.cuda.CUDAGraph
 
 
+def _groups(network: Network, config: Training) -> dict[tuple[float, bool], list[Tensor]]:
+    """The trained weights, by their peak rate and by whether they decay."""
+    assert config.rate is not None
+    layers = network.encoder.config.num_hidden_layers
+    groups: dict[tuple[float, bool], list[Tensor]] = defaultdict(list)
+    for name, weight in network.named_parameters():
+        layer = re.search(r"\.layers?\.(\d+)\.", name)
+        below_top = layers - 1 - int(layer[1]) if layer else layers * ("embeddings" in name)
+        peak = config.rate * config.layer_decay**below_top
+        if weight.requires_grad:
+            in_head = name.startswith("head.")
+            groups[(config.head_rate or config.rate) if in_head else peak, weight.ndim > 1].append(
+                weight
+            )
+    return groups
+
+
 class Stepper:
     """A small model's GPU waits for Python to launch its kernels, and a graph launches them all
     at once. The head runs between two graphs as ordinary code, so it may be anything.
     """
 
-    def __init__(self, network: Network, rates: tuple[float, float], weight_decay: float) -> None:
+    def __init__(self, network: Network, config: Training) -> None:
         self.network = network
         device = network.device
         self.graphed = device.is_cuda and network.is_plain and device.dtype != torch.float16
@@ -34,17 +53,20 @@ class Stepper:
             [weight for weight in part.parameters() if weight.requires_grad]
             for part in (network.encoder, network.head)
         )
-        groups = [
+        groups = _groups(network, config)
+        self.peaks = torch.tensor([peak for peak, _ in groups], device=device.place)
+        # A graph reads the rates from the device, so there each is a view of one tensor.
+        self.rates = self.peaks.clone()
+        settings = [
             {
-                "params": [weight for weight in weights if (weight.ndim > 1) == decays],
-                "peak": rate,
-                "lr": torch.tensor(rate, device=device.place) if self.graphed else rate,
-                "weight_decay": weight_decay * decays,
+                "params": weights,
+                "peak": peak,
+                "lr": rate if self.graphed else peak,
+                "weight_decay": config.weight_decay * decays,
             }
-            for weights, rate in zip((self.encoder, self.head), rates, strict=True)
-            for decays in (True, False)
+            for ((peak, decays), weights), rate in zip(groups.items(), self.rates, strict=True)
         ]
-        self.optimiser = torch.optim.AdamW(groups, fused=True, capturable=self.graphed)
+        self.optimiser = torch.optim.AdamW(settings, fused=True, capturable=self.graphed)
         # The graphs read the head's gradients from fixed addresses.
         self.head_gradients = [torch.zeros_like(weight) for weight in self.head]
         for weight, gradient in zip(self.head, self.head_gradients, strict=True):
@@ -55,10 +77,10 @@ class Stepper:
 
     def step(self, batch: Batch, rate_share: float, weight: float) -> Tensor:
         """Learn from a batch, with its summed loss multiplied by `weight`."""
-        for group in self.optimiser.param_groups:
-            if self.graphed:
-                group["lr"].fill_(group["peak"] * rate_share)
-            else:
+        if self.graphed:
+            torch.mul(self.peaks, rate_share, out=self.rates)
+        else:
+            for group in self.optimiser.param_groups:
                 group["lr"] = group["peak"] * rate_share
         self.network.head.perturb(batch)
         shape = batch["pieces"].shape
