@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from mwebench._version import __version__
 
 if TYPE_CHECKING:
+    from mwebench.comparison import compare
     from mwebench.faults import InputError
     from mwebench.identification.corpus import MWE
     from mwebench.report import Report, Score
     from mwebench.scoring import Scorer, score
 
-__all__ = ["MWE", "InputError", "Report", "Score", "Scorer", "__version__", "score"]
+__all__ = ["MWE", "InputError", "Report", "Score", "Scorer", "__version__", "compare", "score"]
 
 # Imports decide how fast a small file scores, so each name is loaded when first used.
 _MODULES = {
@@ -20,6 +21,7 @@ _MODULES = {
     "Report": "report",
     "Score": "report",
     "Scorer": "scoring",
+    "compare": "comparison",
     "score": "scoring",
 }
 

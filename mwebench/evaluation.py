@@ -59,14 +59,17 @@ class Evaluation:
     notes: Sequence[str] = ()
     own_gold: Mapping[str, Sequence[Source]] = field(default_factory=dict)
 
+    @property
+    def caveats(self) -> list[str]:
+        split = self.benchmark.splits.get(self.split or "") if self.benchmark else None
+        return [split.caveat] if split and split.caveat and not self.own_gold else []
+
     def report(self, resampling: Resampling) -> Report:
         task, benchmark = self.task, self.benchmark
         aligned: Mapping[str, Alignment] = self.alignments
         summary = summarise(task, {at: [one.counts] for at, one in aligned.items()}, resampling)
         split = benchmark.splits.get(self.split or "") if benchmark else None
-        notes = list(self.notes)
-        if split and split.caveat and not self.own_gold:
-            notes.append(split.caveat)
+        notes = [*self.notes, *self.caveats]
         few = [at for at, one in aligned.items() if not enough_units([one.counts.units], False)]
         if few and resampling.resamples:
             notes.append(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mwebench.arrays import Floats
 from mwebench.counts import CORRECT, GOLD, PREDICTED
+from mwebench.faults import listed, quoted, refusal
 
 ALL = "ALL"
 UNKNOWN_LANGUAGE = "und"
@@ -88,6 +89,23 @@ IDIOMATICITY = Task(
 )
 
 TASKS = {task.name: task for task in (IDENTIFICATION, IDIOMATICITY)}
+
+
+def metric_named(task: Task, name: str | None) -> str:
+    """A metric from its key, or from a category's name: `VID` is `mwe:VID`."""
+    if not name:
+        return task.headline[0]
+    if (key := name.lower().replace("-", "_").removesuffix("_based")) in task.metrics:
+        return key
+    level, colon, category = name.partition(":")
+    if task is IDENTIFICATION and colon and level.lower() in {"mwe", "token"}:
+        return f"{level.lower()}:{category}"
+    if task is IDENTIFICATION and name[:2].isupper():
+        return f"mwe:{name}"
+    more = "" if task.pooled else ", or a category such as VID or token:VID"
+    raise refusal(
+        f"there is no metric {quoted(name)}", f"Give one of {listed(task.metrics)}{more}."
+    )
 
 
 def measure(counts: NDArray[Any], pooled: bool) -> Floats:

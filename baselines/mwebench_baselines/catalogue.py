@@ -22,8 +22,17 @@ _IDIOMATICITY = [
     ("span", "Recommended. Classifies the MWE's own vectors.", configs.SpanConfig, "span:Span"),
 ]  # fmt: skip
 
+_PRESETS = {"bert": {"one_shot": {"context": False, "mwe": True}}}
+
 RECIPES = [
-    Recipe(name, task, summary, config, f"mwebench_baselines.{task.name}.{system}")
+    Recipe(
+        name,
+        task,
+        summary,
+        config,
+        f"mwebench_baselines.{task.name}.{system}",
+        _PRESETS.get(name, {}),
+    )
     for task, rows in ((IDENTIFICATION, _IDENTIFICATION), (IDIOMATICITY, _IDIOMATICITY))
     for name, summary, config, system in rows
 ]

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mwebench_baselines.settings import setting
+from mwebench_baselines.settings import OFF, setting
 
 MBERT = "google-bert/bert-base-multilingual-cased"
 XLMR_BASE = "FacebookAI/xlm-roberta-base"
 DISTILUSE = "sentence-transformers/distiluse-base-multilingual-cased-v1"
-OFF = "off"
 
 _ENCODER = "A Hugging Face encoder, or a folder that holds one."
 _EPOCHS = "Passes over the training data."
@@ -115,6 +114,18 @@ class TransConfig:
     from_english: str = setting("Helsinki-NLP/opus-mt-en-roa", "Translates; or off.", model=True)
     to_english: str = setting("Helsinki-NLP/opus-mt-roa-en", "Translates; or off.", model=True)
 
+    @property
+    def unused_models(self) -> list[str]:
+        """Back-translation needs both directions, so either switches it off."""
+        both = ["from_english", "to_english"] * (OFF in {self.from_english, self.to_english})
+        return [*both, *getattr(self, "irrelevant_models", ())]
+
+    @property
+    def is_possible(self) -> bool:
+        """False if this rests on back-translation, and that is switched off."""
+        needed = type(self) is TransConfig or getattr(self, "trans_override", False)
+        return not (needed and OFF in {self.from_english, self.to_english})
+
 
 @dataclass(frozen=True)
 class FeaturesConfig(TransConfig, SentimentConfig, HassubConfig, SbertConfig):
@@ -135,3 +146,15 @@ class HelsinkiConfig(FeaturesConfig):
     english_encoder: str = setting("google-bert/bert-base-cased", "For ml1 and ml2.", model=True)
     epochs: int = setting(9, _EPOCHS, 1)
     rate: float = setting(2e-5, _RATE, 0, 1)
+
+    @property
+    def irrelevant_models(self) -> list[str]:
+        """Those that this variant would not use, whatever they were set to."""
+        needs = {
+            "encoder": self.model != "sbert",
+            "english_encoder": self.model in {"ml1", "ml2"},
+            "embedder": self.model == "sbert" or self.combine != "alone",
+        }
+        features = ("masker", "sentiment", "from_english", "to_english")
+        needs |= dict.fromkeys(features, self.combine != "alone")
+        return [name for name, needed in needs.items() if not needed]

@@ -4,11 +4,13 @@ import dataclasses
 import math
 import typing
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from mwebench.faults import Fault, listed, quoted, refuse_any
 
 T = TypeVar("T")
+OFF = "off"
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 
@@ -77,10 +79,25 @@ def changed(config: Any) -> dict[str, Any]:
     return {field.name: value for field, value in values if value != field.default}
 
 
-def substitutions(config: Any) -> list[str]:
-    """A note for each of the paper's models that is replaced or switched off."""
-    return [
-        f"{field.name}: {getattr(config, field.name)} in place of {field.default}"
+def model_key(name: str) -> str:
+    """A model's name and, for a folder, what shows that its files have changed."""
+    files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
+    return repr([name, *((path.name, path.stat().st_mtime_ns) for path in files)])
+
+
+def models(config: Any) -> dict[str, str]:
+    """The pretrained models that a configuration uses, by setting."""
+    named = {
+        field.name: getattr(config, field.name)
         for field in dataclasses.fields(config)
-        if field.metadata.get("model") and field.name in changed(config)
-    ]
+        if field.metadata.get("model") or field.name == "encoder"
+    }
+    unused = getattr(config, "unused_models", ())
+    return {key: name for key, name in named.items() if name != OFF and key not in unused}
+
+
+def substitutions(config: Any) -> dict[str, str]:
+    """What stands in for each of the paper's models that is replaced or switched off."""
+    about = {field.name for field in dataclasses.fields(config) if field.metadata.get("model")}
+    about -= set(getattr(config, "irrelevant_models", ()))
+    return {name: value for name, value in changed(config).items() if name in about}

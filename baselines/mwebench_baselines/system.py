@@ -1,7 +1,7 @@
 """What a system is, and how systems are found. docs/systems.md shows how to add one."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
@@ -69,7 +69,8 @@ class Recipe:
     """What an entry point of the group `mwebench.systems` refers to.
 
     `config` is a frozen dataclass with a default for every setting. `system` is the class, or
-    its `"module:Class"` name, so that listing the systems imports none of them.
+    its `"module:Class"` name, so that listing the systems imports none of them. `presets` has
+    other defaults for a benchmark's setting, such as `one_shot`.
     """
 
     name: str
@@ -77,6 +78,7 @@ class Recipe:
     summary: str
     config: type[Any]
     system: str | type[System]
+    presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
     def build(self, config: Any, setup: Setup) -> System:
         with needing("baselines", f"The {self.name} system"):

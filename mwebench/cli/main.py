@@ -11,8 +11,21 @@ import click
 from mwebench._version import __version__
 from mwebench.faults import InputError
 
-_COMMANDS = {"score": "score", "validate": "score", "demo": "score", "data": "data"}
-_LIGHT_COMMANDS = {"score", "validate", "demo", "data"}
+_COMMANDS = {
+    "score": "mwebench.cli.score",
+    "validate": "mwebench.cli.score",
+    "compare": "mwebench.cli.analysis",
+    "errors": "mwebench.cli.analysis",
+    "results": "mwebench.cli.results",
+    "data": "mwebench.cli.data",
+    "demo": "mwebench.cli.score",
+    "convert": "mwebench.cli.convert",
+    "systems": "mwebench_baselines.cli",
+    "run": "mwebench_baselines.cli",
+    "predict": "mwebench_baselines.cli",
+    "experiment": "mwebench_baselines.cli",
+}
+_LIGHT_COMMANDS = {"score", "validate", "demo", "data", "errors", "results", "convert"}
 
 
 class _Commands(click.Group):
@@ -22,9 +35,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = getattr(
-            import_module(f"mwebench.cli.{_COMMANDS[cmd_name]}"), cmd_name
-        )
+        command: click.Command = getattr(import_module(_COMMANDS[cmd_name]), cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

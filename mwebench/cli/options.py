@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
@@ -18,6 +18,16 @@ def together(*options: Callable[[F], F]) -> Callable[[F], F]:
         return function
 
     return apply
+
+
+def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
+    found = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not (equals and key.strip()):
+            raise click.UsageError(f"{option} takes KEY=VALUE.")
+        found[key.strip()] = value.strip()
+    return found
 
 
 def format_option(*formats: str) -> Callable[[F], F]:

@@ -10,7 +10,9 @@ from mwebench.cli import options
 from mwebench.home import tell
 
 if TYPE_CHECKING:
+    from mwebench.evaluation import Evaluation
     from mwebench.report import Report
+    from mwebench.resampling import Resampling
 
 SAMPLE = Path(__file__).parent.parent / "sample"
 
@@ -35,6 +37,11 @@ def _one_of(argument: str | None, option: str | None) -> str:
 @options.gold_options()
 @options.format_option(*options.SCORE_FORMATS)
 @options.resampling_options()
+@click.option("--save", metavar="NAME", help="Store the result under this name.")
+@click.option("--track", help="With --save: such as open or closed.")
+@click.option("--system-seed", default=0, help="With --save: the seed that the system had.")
+@click.option("--about", multiple=True, metavar="KEY=VALUE", help="With --save: such as encoder=…")
+@click.option("--replace", is_flag=True, help="With --save: overwrite what has that name.")
 def score(predictions: str | None, pred: str | None, form: str, **choice: Any) -> None:
     """Score a .cupt or CSV file, or a folder or zip of them.
 
@@ -43,7 +50,33 @@ def score(predictions: str | None, pred: str | None, form: str, **choice: Any) -
     from mwebench.scoring import Scorer
 
     path = _one_of(predictions, pred)
-    show(Scorer(**choice).score_all(path), form)
+    saving = {key: choice.pop(key) for key in ("save", "track", "system_seed", "about", "replace")}
+    if saving["save"] is None and any(saving.values()):
+        raise click.UsageError("--track, --system-seed, --about and --replace go with --save.")
+    scorer = Scorer(**choice)
+    evaluations = scorer.evaluate(path)
+    show([evaluation.report(scorer.resampling) for evaluation in evaluations], form)
+    if saving["save"] is not None:
+        _save(evaluations, scorer.resampling, **saving)
+
+
+def _save(
+    evaluations: "Sequence[Evaluation]",
+    resampling: "Resampling",
+    save: str,
+    track: str | None,
+    system_seed: int,
+    about: Sequence[str],
+    replace: bool,
+) -> None:
+    from mwebench.results.entry import RUN_DETAILS, draft
+    from mwebench.results.store import Store
+
+    system = options.pairs(about, "--about") | ({"track": track} if track else {})
+    details = {key: system.pop(key) for key in RUN_DETAILS if key in system}
+    drafts = [draft(save, one, resampling, system, system_seed, details) for one in evaluations]
+    for (entry, _), changed in zip(drafts, Store().save(drafts, replace), strict=True):
+        tell(f"{'Saved' if changed else 'Already saved:'} {entry.name} for {entry.board}.")
 
 
 @click.command()

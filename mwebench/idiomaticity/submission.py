@@ -107,7 +107,7 @@ def read_submissions(given: Readable) -> list[Submission]:
     return entered
 
 
-def submission_csv(rows: Iterable[tuple[str, str, str, int]]) -> str:
+def submission_csv(rows: Iterable[tuple[str, str, str, object]]) -> str:
     """An official submission from (ID, language, setting, label) rows."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([HEADER, *rows])

@@ -6,7 +6,6 @@ Each batch of results is a file of its own, so any number of processes can share
 import hashlib
 import uuid
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,14 +15,9 @@ from mwebench.arrays import digest
 from mwebench.files import replacing
 from mwebench.home import home
 from mwebench_baselines.progress import progress
+from mwebench_baselines.settings import model_key
 
 _TEXTS_A_FILE = 1024
-
-
-def model_key(name: str) -> str:
-    """A model's name and, for a folder, what shows that its files have changed."""
-    files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
-    return repr([name, *((path.name, path.stat().st_mtime_ns) for path in files)])
 
 
 def cached(

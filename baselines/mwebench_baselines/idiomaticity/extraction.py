@@ -8,9 +8,9 @@ import numpy as np
 
 from mwebench.arrays import Floats
 from mwebench.idiomaticity.uses import Use
-from mwebench_baselines.configs import OFF
 from mwebench_baselines.idiomaticity.models import MASK, Candidates, Models
 from mwebench_baselines.idiomaticity.surface import is_capitalised, is_quoted, locate
+from mwebench_baselines.settings import OFF
 
 Columns = dict[str, Floats]
 

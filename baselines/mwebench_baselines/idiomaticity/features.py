@@ -1,7 +1,6 @@
 """The Helsinki feature model, and the single-feature baselines of the paper's Table 3."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,24 +9,21 @@ import numpy as np
 from mwebench.arrays import Floats
 from mwebench.faults import Fault, InputError, listed, refusal, refuse_any
 from mwebench.idiomaticity.uses import Use
-from mwebench_baselines.configs import OFF, FeaturesConfig
+from mwebench_baselines.configs import FeaturesConfig
 from mwebench_baselines.idiomaticity.extraction import NAMES, Columns, extract, substitution
 from mwebench_baselines.idiomaticity.logistic import Logistic
 from mwebench_baselines.idiomaticity.models import Models
 from mwebench_baselines.neural.hub import check_model
+from mwebench_baselines.settings import OFF, models
 from mwebench_baselines.system import Dev, Setup, Verdict, read_json, write_json
 
 
-def check_models(config: Any, unused: Sequence[str] = ()) -> None:
+def check_models(config: Any) -> None:
     """Refuse all the models that are not to be had at once, before any work is done."""
     faults: list[Fault] = []
-    named = {f.name: getattr(config, f.name) for f in fields(config) if f.metadata.get("model")}
-    if OFF in {named.get("from_english"), named.get("to_english")}:
-        unused = [*unused, "from_english", "to_english"]
-    for setting, name in named.items():
+    for setting, name in models(config).items():
         try:
-            if name != OFF and setting not in unused:
-                check_model(name, setting)
+            check_model(name, setting)
         except InputError as error:
             faults += error.faults
     refuse_any(faults)
@@ -49,7 +45,7 @@ class Features:
         return extract(uses, self.config, self.models)
 
     def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
-        check_models(self.config, unused=["encoder", "english_encoder"])
+        check_models(self.config)
         columns = self.columns(train)
         self.names = [name for name in columns if name.casefold() not in self.without]
         if not self.names:

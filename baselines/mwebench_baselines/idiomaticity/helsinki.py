@@ -6,18 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock
 
 from mwebench.arrays import Floats, digest
 from mwebench.faults import refusal
 from mwebench.files import replacing_folder
 from mwebench.home import home, tell
 from mwebench.idiomaticity.uses import Use
-from mwebench_baselines.configs import OFF, BertConfig, HelsinkiConfig
+from mwebench_baselines.configs import BertConfig, HelsinkiConfig
 from mwebench_baselines.idiomaticity.bert import Bert
-from mwebench_baselines.idiomaticity.cache import cached, model_key
+from mwebench_baselines.idiomaticity.cache import cached
 from mwebench_baselines.idiomaticity.extraction import Columns
 from mwebench_baselines.idiomaticity.features import Features, check_models
 from mwebench_baselines.idiomaticity.sbert import Sbert
+from mwebench_baselines.settings import model_key
 from mwebench_baselines.system import Dev, Setup, Verdict, read_json, write_json
 
 _TRANS_BONUS = 0.05
@@ -64,6 +66,12 @@ class _Part:
             dev and dev.examples,
         )
         self.folder = home() / "models" / f"part-{digest(repr(recipe).encode())}"
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        # Variants that run side by side wait for the one that is training their common part.
+        with FileLock(self.folder.with_suffix(".lock")):
+            self._train(train, dev)
+
+    def _train(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
         if self.folder.is_dir():
             tell(f"Reusing the trained {self.config.encoder} in {self.folder}.")
             return
@@ -91,7 +99,7 @@ class _Part:
 
 class Helsinki:
     def __init__(self, config: HelsinkiConfig, setup: Setup) -> None:
-        if config.trans_override and OFF in {config.from_english, config.to_english}:
+        if not config.is_possible:
             raise refusal("trans_override needs back-translation", "Switch one of them back.")
         self.config = config
         self.setup = setup
@@ -110,10 +118,7 @@ class Helsinki:
         self.parts = {name: _Part(part, setup) for name, part in parts.items()}
 
     def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
-        unused = [] if self.features else ["masker", "sentiment", "from_english", "embedder"]
-        unused += [] if self.features else ["to_english"]
-        unused += [] if "english" in self.parts else ["english_encoder"]
-        check_models(self.config, unused + ([] if self.parts else ["encoder"]))
+        check_models(self.config)
         for system in filter(None, (self.features, self.sbert)):
             system.fit(train, dev)
         for name, part in self.parts.items():

@@ -6,9 +6,10 @@ from pathlib import Path
 from mwebench.arrays import Floats
 from mwebench.faults import refusal
 from mwebench.idiomaticity.uses import Use
-from mwebench_baselines.configs import OFF, SbertConfig
+from mwebench_baselines.configs import SbertConfig
 from mwebench_baselines.idiomaticity.logistic import Logistic
 from mwebench_baselines.idiomaticity.models import Models
+from mwebench_baselines.settings import OFF
 from mwebench_baselines.system import Dev, Setup, Verdict, read_json, write_json
 
 

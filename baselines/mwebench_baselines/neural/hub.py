@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import transformers
+from huggingface_hub import snapshot_download
 
 from mwebench.faults import refusal
 from mwebench.home import offline
@@ -22,10 +24,9 @@ def pretrained(loader: Callable[..., T], name: str, setting: str, **options: Any
     try:
         return loader(name, local_files_only=offline(), **options)
     except Exception as error:  # The hub, safetensors and tokenizers each raise their own.
-        reason = (
-            "MWEBENCH_OFFLINE forbids downloads" if offline() and not os.path.isdir(name) else ""
-        )  # noqa: PTH112
-        reason = reason or (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
+        if offline() and not Path(name).is_dir():
+            reason = "it is not on this machine, and MWEBENCH_OFFLINE forbids downloads"
         remedy = f"Name another model or a folder with `--set {setting}=NAME`"
         if "encoder" not in setting:
             remedy += f", or drop its features with `--set {setting}=off`"
@@ -36,3 +37,12 @@ def pretrained(loader: Callable[..., T], name: str, setting: str, **options: Any
 def check_model(name: str, setting: str) -> None:
     """Fail now, and not after training, if a model is not to be had."""
     pretrained(transformers.AutoConfig.from_pretrained, name, setting)
+
+
+def fetch_model(name: str, setting: str) -> None:
+    """Put a model's files in the cache. Old-style weights are taken only if it has no others."""
+    wanted = ["*.json", "*.txt", "*.model", "*.spm", "*.safetensors"]
+    if not Path(name).is_dir():
+        folder = pretrained(snapshot_download, name, setting, allow_patterns=wanted)
+        if not any(Path(str(folder)).glob("*.safetensors")):
+            pretrained(snapshot_download, name, setting, allow_patterns=["*pytorch_model.bin"])

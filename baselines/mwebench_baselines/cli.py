@@ -1,0 +1,223 @@
+"""`mwebench systems`, `run`, `predict` and `experiment`."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mwebench.cli import options
+from mwebench.cli.convert import check_out, out_option, put
+from mwebench.cli.data import show_tables
+from mwebench.cli.score import show
+from mwebench.faults import InputError, listed, quoted, refusal
+from mwebench.home import home, tell
+
+_device = click.option("--device", default="auto", help="auto, cpu, mps, cuda or cuda:N.")
+_set = click.option(
+    "--set", "sets", multiple=True, metavar="KEY=VALUE", help="A setting; repeatable."
+)
+_replace = click.option("--replace", is_flag=True, help="Overwrite a result of the same name.")
+
+
+@click.command()
+@click.argument("name", required=False)
+@options.format_option(*options.TABLE_FORMATS)
+def systems(name: str | None, form: str) -> None:
+    """List the systems, or the settings of one."""
+    from mwebench.render.table import Table
+    from mwebench_baselines.settings import spelt
+    from mwebench_baselines.system import recipes
+
+    known = recipes()
+    if not name:
+        rows = [[recipe.name, recipe.task.name, recipe.summary] for recipe in known]
+        note = "`mwebench systems NAME` lists its settings, which `run --set KEY=VALUE` changes."
+        return show_tables([Table("Systems", ["Name", "Task", "What it is"], rows, [note])], form)
+    tables = [
+        Table(
+            f"{recipe.name} ({recipe.task.name}): {recipe.summary}",
+            ["Setting", "Default", "Meaning"],
+            [
+                [f.name, spelt(f.default), f.metadata.get("doc", "")]
+                for f in dataclasses.fields(recipe.config)
+            ],
+            [
+                f"For {setting}: {listed(f'{k}={spelt(v)}' for k, v in preset.items())}."
+                for setting, preset in recipe.presets.items()
+            ],
+        )
+        for recipe in known
+        if recipe.name == name
+    ]
+    if not tables:
+        names = listed(dict.fromkeys(recipe.name for recipe in known))
+        raise refusal(f"there is no system {quoted(name)}", f"There are {names}.")
+    return show_tables(tables, form)
+
+
+@click.command()
+@click.argument("system")
+@options.benchmark_options()
+@click.option("--train", multiple=True, metavar="FILE", help="Your own training data; repeatable.")
+@click.option("--dev", metavar="FILE", help="Your own dev data; scored if there is no --test.")
+@click.option("--test", metavar="FILE", help="Your own data to predict, and score if it has gold.")
+@click.option(
+    "--regime", type=click.Choice(["mono", "all", "heldout"]), help="Whose data to train on."
+)
+@click.option("--train-lang", multiple=True, metavar="CODE", help="Narrows all and heldout.")
+@click.option(
+    "--extra", multiple=True, metavar="DATA", help="BENCHMARK[:LANG,LANG] or [LANG=]FILE."
+)
+@click.option("--encoder", metavar="NAME", help="A Hugging Face encoder or a folder.")
+@click.option("--seed", default=0, show_default=True)
+@_device
+@_set
+@click.option(
+    "--out", type=click.Path(path_type=Path), help="The folder for model and predictions."
+)
+@click.option("--name", "--save", help="The name to store the result under.")
+@_replace
+@options.format_option(*options.SCORE_FORMATS)
+def run(
+    encoder: str | None,
+    sets: Sequence[str],
+    device: str,
+    out: Path | None,
+    replace: bool,
+    form: str,
+    **asked: Any,
+) -> None:
+    """Train a system, predict, score and store. Scores dev unless given --split."""
+    from mwebench.render.scores import render_reports
+    from mwebench.results.store import Store
+    from mwebench.scoring import language_codes
+    from mwebench_baselines.running import jobs, recording
+    from mwebench_baselines.running.planning import plan
+    from mwebench_baselines.running.request import Request
+
+    asked |= {key: language_codes(asked[key]) for key in ("lang", "train_lang")}
+    given = options.pairs(sets, "--set") | ({"encoder": encoder} if encoder else {})
+    request = Request(**asked, settings=given)
+    planned = plan(request)
+    jobs.check_data(planned)
+    folders = [job.folder() for job in planned]
+    if out:
+        folders = [out / job.targets[0].language for job in planned] if planned[1:] else [out]
+    for job, folder in zip(planned, folders, strict=True):
+        jobs.claim(job, folder, replace)
+    outputs = []
+    for job, folder in zip(planned, folders, strict=True):
+        jobs.execute(job, folder, device)
+        outputs += [recording.Output.read(job, folder, target) for target in job.targets]
+        tell(f"The model is in {folder / 'model'}")
+    split = (
+        (request.split or "dev").lower() if request.benchmark else "test" if request.test else "dev"
+    )
+    predictions = (out or folders[0]) / "predictions" / split
+    recording.write_official(request, outputs, predictions)
+    tell(f"The predictions are in {predictions}")
+    report, draft = recording.record(request, outputs)
+    if report:
+        show([report], form)
+    else:
+        tell("There is no gold for these predictions, so they are not scored.")
+        click.echo(render_reports([], form) if form == "json" else "", nl=False)
+    if form == "table" and (weights := outputs[0].details.get("features")):
+        click.echo()
+        show_tables([recording.weights_table(weights)], form)
+    if draft:
+        try:
+            (changed,) = Store().save([draft], replace)
+        except InputError:
+            tell("The run is kept: repeating it with --name or --replace trains nothing again.")
+            raise
+        tell(
+            f"{'Saved' if changed else 'Already saved:'} {draft.entry.name} for {draft.entry.board}."
+        )
+
+
+@click.command()
+@click.argument("model", type=click.Path(path_type=Path))
+@click.argument("file", metavar="INPUT")
+@out_option
+@click.option("--lang", metavar="CODE", help="The input's language, for a model of several.")
+@click.option("--explain", metavar="ID", help="Show what each feature adds for this row.")
+@_device
+def predict(
+    model: Path, file: str, out: Path | None, lang: str | None, explain: str | None, device: str
+) -> None:
+    """Apply a trained system to a .cupt or .conllu file, or to a CSV with MWE and Target."""
+    from mwebench.scoring import language_codes
+    from mwebench.sources import Source
+    from mwebench_baselines.running import model_folder
+
+    check_out(out, file)
+    source, language = Source.of(file), next(iter(language_codes(lang)), None)
+    if explain:
+        show_tables([model_folder.explain(model, source, explain, language, device)], "table")
+    else:
+        put(model_folder.apply(model, source, language, device), out)
+
+
+@click.command()
+@click.argument("name", metavar="NAME|FILE", required=False)
+@click.option("--dry-run", is_flag=True, help="List the runs and what is missing; run nothing.")
+@click.option("--fetch", is_flag=True, help="Download all data and models; run nothing.")
+@click.option("--lang", multiple=True, metavar="CODE", help="Only these languages.")
+@click.option("--encoder", multiple=True, metavar="NAME", help="Only rows with these encoders.")
+@click.option("--seed", multiple=True, type=int, help="These seeds instead; repeatable.")
+@click.option("--at-hand", is_flag=True, help="Only the languages and models on this machine.")
+@_set
+@click.option(
+    "--device", "devices", default="auto", help="Several run side by side: cuda:0,cuda:1."
+)
+@click.option("--slurm", is_flag=True, help="Submit the runs to Slurm, and wait for them.")
+@click.option("--slurm-set", multiple=True, metavar="KEY=VALUE", help="For sbatch: gres=gpu:1.")
+@click.option("--keep-models", is_flag=True, help="Keep the trained weights too.")
+@click.option("--out", type=click.Path(path_type=Path), help="Where the runs' folders go.")
+@_replace
+@options.format_option(*options.TABLE_FORMATS)
+def experiment(name: str | None, form: str, **given: Any) -> None:
+    """Run a grid of runs and print its table. With no NAME, list the bundled ones."""
+    from mwebench.render.table import Table
+    from mwebench.scoring import language_codes
+    from mwebench_baselines.experiments import executors, grid
+    from mwebench_baselines.experiments.conduct import Schedule
+    from mwebench_baselines.experiments.tables import results_table
+
+    if not name:
+        rows = [[key, grid.read_grid(key).title] for key in grid.bundled()]
+        return show_tables([Table("Experiments", ["Name", "Table"], rows)], form)
+    sets = options.pairs(given["sets"], "--set")
+    how = grid.Narrowing(
+        language_codes(given["lang"]), given["encoder"], given["seed"], sets, given["at_hand"]
+    )
+    chosen = grid.narrowed(grid.read_grid(name), how)
+    schedule = Schedule(chosen, (given["out"] or home() / "models").resolve())
+    if given["dry_run"]:
+        return show_tables([schedule.dry_run()], form)
+    if given["fetch"]:
+        schedule.fetch()
+        return click.echo("All data and models are on this machine.")
+    devices, keep = given["devices"].split(","), given["keep_models"]
+    executor = partial(executors.in_turn, device=devices[0], keep_models=keep)
+    if given["slurm"] or given["slurm_set"]:
+        sbatch = options.pairs(given["slurm_set"], "--slurm-set")
+        executor = partial(executors.on_slurm, options=sbatch, device=devices[0], keep_models=keep)
+    elif devices[1:]:
+        executor = partial(executors.side_by_side, devices=devices, keep_models=keep)
+    results = schedule.conduct(executor, given["replace"])
+    table = results_table(chosen, results.entries, long=form in {"json", "csv"})
+    if results.failures:
+        table = table._replace(notes=[*table.notes, f"Incomplete: {len(results.failures)} failed."])
+    for note in table.notes if form == "csv" else ():
+        tell(note)
+    show_tables([table], form)
+    for failure in results.failures:
+        tell(f"Failed: {failure}")
+    if results.failures:
+        raise SystemExit(1)
+    return None

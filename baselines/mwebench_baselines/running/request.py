@@ -1,0 +1,125 @@
+"""What a user asks `run` for, and how its entry is named and described."""
+
+import dataclasses
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mwebench.arrays import digest
+from mwebench.benchmarks.declaration import find_benchmark
+from mwebench.faults import refusal
+from mwebench.metrics import IDENTIFICATION, IDIOMATICITY, Task
+from mwebench.results.entry import MAX_NAME, checked_name
+from mwebench.sources import Source
+from mwebench_baselines import settings
+from mwebench_baselines.system import Recipe, find_recipe
+
+REGIMES = ("mono", "all", "heldout")
+
+
+@dataclass(frozen=True)
+class Request:
+    system: str
+    benchmark: str | None = None
+    lang: Sequence[str] = ()
+    split: str | None = None
+    train: Sequence[str] = ()
+    dev: str | None = None
+    test: str | None = None
+    regime: str | None = None
+    train_lang: Sequence[str] = ()
+    extra: Sequence[str] = ()
+    settings: Mapping[str, object] = field(default_factory=dict)
+    seed: int = 0
+    name: str | None = None
+
+    @cached_property
+    def task(self) -> Task:
+        if bool(self.benchmark) == bool(self.train):
+            remedy = "Give either --benchmark, or --train with --dev or --test."
+            raise refusal("it is not clear what to train on", remedy)
+        if self.benchmark:
+            return find_benchmark(self.benchmark).task
+        return IDENTIFICATION if Source.of(self.train[0]).is_cupt else IDIOMATICITY
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return find_recipe(self.system, self.task)
+
+    @cached_property
+    def config(self) -> Any:
+        given = dict(self.settings)
+        setting = (
+            self.task is IDIOMATICITY and self.benchmark and find_benchmark(self.benchmark).setting
+        )
+        return settings.configure(
+            self.recipe.config, {**self.recipe.presets.get(setting or "", {}), **given}
+        )
+
+    @property
+    def settled_regime(self) -> str:
+        """SemEval's systems pool their languages, and PARSEME's do not."""
+        return self.regime or ("all" if self.task.pooled or self.train_lang else "mono")
+
+    @property
+    def entry_name(self) -> str:
+        """By default the system's name, with whatever sets this run apart."""
+        if self.name is not None:
+            return checked_name(self.name)
+        replaced = settings.substitutions(self.config)
+        parts = [
+            Path(str(value)).name if key == "encoder" else f"{key}={settings.spelt(value)}"
+            for key, value in self._changed().items()
+            if key not in replaced or "encoder" in key
+        ]
+        parts += [self.settled_regime] * (
+            self.settled_regime != ("all" if self.task.pooled else "mono")
+        )
+        parts += ["+".join(self.train_lang)] * bool(self.train_lang)
+        parts += [f"+{Path(extra).name}" for extra in self.extra]
+        name = f"{self.system} ({', '.join(parts)})" if parts else self.system
+        return (
+            name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 14]}… {digest(name.encode())}"
+        )
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """What every run of the entry has in common."""
+        models = settings.models(self.config)
+        return {
+            "system": self.system,
+            "track": "open" if models or self.extra else "closed",
+            "encoder": models.get("encoder", ""),
+            "regime": self.settled_regime,
+            "train_languages": list(self.train_lang),
+            "train_files": [Path(path).name for path in self.train],
+            "extra": ", ".join(Path(extra).name for extra in self.extra),
+            "configuration": dataclasses.asdict(self.config),
+            "substitutions": settings.substitutions(self.config),
+        }
+
+    @property
+    def command(self) -> str:
+        """The `mwebench run` that repeats this."""
+        options: list[tuple[str, object]] = [
+            ("benchmark", self.benchmark),
+            ("lang", ",".join(self.lang)),
+            ("split", self.split),
+            *(("train", path) for path in self.train),
+            ("dev", self.dev),
+            ("test", self.test),
+            ("regime", self.regime),
+            ("train-lang", ",".join(self.train_lang)),
+            *(("extra", extra) for extra in self.extra),
+            *(("set", f"{key}={settings.spelt(value)}") for key, value in self._changed().items()),
+            ("seed", self.seed),
+        ]
+        words = [word for key, value in options if value for word in (f"--{key}", str(value))]
+        return shlex.join(["mwebench", "run", self.system, *words])
+
+    def _changed(self) -> dict[str, Any]:
+        usual = dataclasses.replace(self, settings={}).config
+        return {k: v for k, v in dataclasses.asdict(self.config).items() if v != getattr(usual, k)}

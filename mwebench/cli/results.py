@@ -1,0 +1,214 @@
+"""`mwebench results`: rankings, and looking after the saved entries."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mwebench.cli import options
+from mwebench.faults import InputError, counted, printable, refusal
+from mwebench.home import tell
+
+if TYPE_CHECKING:
+    from mwebench.results.catalogue import Catalogue, Key
+    from mwebench.results.golds import Golds
+
+_board_options = options.together(
+    click.option("--benchmark", metavar="NAME", help="Only entries for this benchmark."),
+    click.option("--split", metavar="NAME", help="Only entries for this split."),
+)
+_own_gold_options = options.together(
+    click.option("--gold", metavar="FILE", help="Use this gold file."),
+    click.option("--train", multiple=True, metavar="FILE", help="Its seen data; repeatable."),
+)
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text))
+
+
+@click.group(invoke_without_command=True)
+@options.benchmark_options()
+@click.option("--metric", help="Such as token, unseen or VID; the main one by default.")
+@click.option("--track", help="Only entries of this track, such as closed.")
+@click.option("--mine", is_flag=True, help="Only the store: no shipped or reported entries.")
+@options.format_option(*options.SCORE_FORMATS)
+@click.pass_context
+def results(
+    context: click.Context,
+    benchmark: str | None,
+    lang: Sequence[str],
+    split: str | None,
+    metric: str | None,
+    track: str | None,
+    mine: bool,
+    form: str,
+) -> None:
+    """Rank the stored and shipped entries, beside the published figures."""
+    if context.invoked_subcommand:
+        if benchmark or split:
+            raise click.UsageError("Put --benchmark and --split after the subcommand.")
+        return
+    from mwebench.render.rankings import render_rankings
+    from mwebench.results.catalogue import SHIPPED, Catalogue
+    from mwebench.results.ranking import rank_boards
+    from mwebench.scoring import language_codes
+
+    catalogue = Catalogue(shipped=None if mine else SHIPPED)
+    rankings = rank_boards(catalogue, benchmark, split, metric, language_codes(lang), track)
+    if not rankings:
+        tell("There are no such entries. `mwebench score PRED --save NAME` stores one.")
+    click.echo(render_rankings(rankings, form), nl=False)
+
+
+def _chosen(catalogue: "Catalogue", names: Sequence[str], **board: str | None) -> "list[Key]":
+    if names:
+        return [key for name in names for key in catalogue.named(name, **board)]
+    return [key for key in catalogue.keys(**board) if key.origin != "reported"]
+
+
+def _golds(catalogue: "Catalogue", gold: str | None, train: Sequence[str]) -> "Golds":
+    from mwebench.results.golds import Golds
+    from mwebench.sources import Source
+
+    if train and not gold:
+        raise click.UsageError("--train goes with --gold.")
+    return Golds(catalogue.store, [Source.of(path) for path in (gold, *train) if path])
+
+
+@results.command()
+@click.argument("name")
+@click.argument("target", type=click.Path(path_type=Path), required=False)
+@_board_options
+@click.option("--official", is_flag=True, help="Write the shared task's own files instead.")
+@click.option("--system-seed", type=int, help="With --official: which seed; the first by default.")
+@click.option("--replace", is_flag=True, help="Overwrite what is there.")
+def export(
+    name: str,
+    target: Path | None,
+    official: bool,
+    system_seed: int | None,
+    replace: bool,
+    **board: Any,
+) -> None:
+    """Write an entry as text under TARGET (default: submissions).
+
+    With --official, or a TARGET that ends in .zip, .cupt or .csv, write its full predictions,
+    ready to upload.
+    """
+    from mwebench.results.catalogue import Catalogue
+    from mwebench.results.folders import export_entry
+    from mwebench.results.official_files import official_files, write_official
+
+    catalogue = Catalogue()
+    keys = catalogue.named(name, **board)
+    if official or (target and target.suffix.lower() in {".zip", ".cupt", ".csv"}):
+        entries = [catalogue.entry(key) for key in keys]
+        if not all(e.task.pooled and e.board.split == entries[0].board.split for e in entries):
+            catalogue.only(name, **board)
+        files = official_files(entries, _golds(catalogue, None, ()), system_seed)
+        written = write_official(files, target or Path("submission.zip"), replace)
+    else:
+        root = target or Path("submissions")
+        written = [export_entry(catalogue.entry(key), root, replace) for key in keys]
+    for path in written:
+        _say(str(path))
+
+
+@results.command("import")
+@click.argument(
+    "folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--replace", is_flag=True, help="Overwrite stored entries that differ.")
+def import_(folders: Sequence[Path], replace: bool) -> None:
+    """Store the exported entries under each FOLDER."""
+    from mwebench.results.entry import Draft
+    from mwebench.results.folders import entry_folders, read_entry
+    from mwebench.results.store import Store
+
+    drafts = [Draft(read_entry(found), {}) for root in folders for found in entry_folders(root)]
+    if not drafts:
+        raise refusal("there is no entry.json there", "Give what `mwebench results export` wrote.")
+    changed = Store().save(drafts, replace)
+    _say(f"Imported {sum(changed)}; {len(changed) - sum(changed)} already stored.")
+
+
+@results.command()
+@click.argument("names", metavar="[NAME|FOLDER]...", nargs=-1)
+@_board_options
+@_own_gold_options
+def verify(names: Sequence[str], gold: str | None, train: Sequence[str], **board: Any) -> None:
+    """Rescore entries (by default all) and report any drift. Changes nothing."""
+    from mwebench.results.catalogue import Catalogue
+    from mwebench.results.folders import entry_folders, read_entry
+    from mwebench.results.rescoring import Verdict, verdict_on
+
+    catalogue = Catalogue()
+    golds = _golds(catalogue, gold, train)
+    folders = [name for name in names if Path(name).is_dir() and entry_folders(Path(name))]
+    others = [name for name in names if name not in folders]
+    entries = [read_entry(found) for root in folders for found in entry_folders(Path(root))]
+    if others or not names:
+        entries += map(catalogue.entry, _chosen(catalogue, others, **board))
+    tally = dict.fromkeys(Verdict, 0)
+    for entry in entries:
+        verdict, reasons = verdict_on(entry, golds)
+        tally[verdict] += 1
+        _say(f"{verdict.value}: {entry.name} ({entry.board})")
+        for reason in reasons[:6] + [f"and {len(reasons) - 6} more"] * (len(reasons) > 6):
+            _say(f"  {reason}")
+    _say(", ".join(f"{count} {verdict.value}" for verdict, count in tally.items()) + ".")
+    if tally[Verdict.DRIFT] or (names and not tally[Verdict.OK]):
+        raise SystemExit(1)
+
+
+@results.command()
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+@_board_options
+@_own_gold_options
+def rescore(names: Sequence[str], gold: str | None, train: Sequence[str], **board: Any) -> None:
+    """Score stored entries against the gold as it is now, or a revised one, and keep that."""
+    from mwebench.results.catalogue import Catalogue
+    from mwebench.results.rescoring import drift, rescored
+
+    catalogue = Catalogue()
+    golds = _golds(catalogue, gold, train)
+    changes = []
+    for key in _chosen(catalogue, names, **board):
+        if key.origin != "stored" and not names:
+            continue
+        entry = catalogue.entry(key)
+        try:
+            after = rescored(entry, golds)
+        except InputError as error:
+            if names:
+                raise
+            tell(f"Left {entry.name} ({entry.board}) alone: {error}")
+            continue
+        if moved := drift(entry, after.entry):
+            changes.append((entry if key.origin == "stored" else None, after))
+            _say(f"{entry.name} ({entry.board})")
+            for line in moved:
+                if any(
+                    f" {word}" in line for word in ("has", *(f"{m}:" for m in entry.task.headline))
+                ):
+                    _say(f"  {line}")
+    if changes:
+        catalogue.store.update(changes)
+    _say(f"{counted(len(changes), 'result')} changed.")
+
+
+@results.command()
+@click.argument("name")
+@_board_options
+def remove(name: str, **board: Any) -> None:
+    """Delete an entry from the store."""
+    from mwebench.results.catalogue import Catalogue
+
+    catalogue = Catalogue(shipped=None)
+    if not any(key.name == name for key in catalogue.keys(**board)):
+        raise refusal(f"the store has no entry {name}", "Shipped entries cannot be removed.")
+    key = catalogue.only(name, **board)
+    catalogue.store.remove(key.board, key.name)
+    _say(f"Removed {key.name} ({key.board}).")

@@ -1,0 +1,1 @@
+"""Saved results: the store, the `submissions/` folder, and rankings over both."""

@@ -1,0 +1,54 @@
+"""The store's tables as they are now. A change needs a migration in `migrations/versions`."""
+
+import sqlalchemy as sa
+
+REVISION = "0001"
+
+metadata = sa.MetaData()
+
+
+def _entry_key() -> sa.Column[int]:
+    return sa.Column("entry_id", sa.ForeignKey("entries.id", ondelete="CASCADE"), primary_key=True)
+
+
+entries = sa.Table(
+    "entries",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    *(sa.Column(name, sa.Text, nullable=False) for name in ("benchmark", "split", "name", "task")),
+    *(
+        sa.Column(name, sa.JSON, nullable=False)
+        for name in ("system", "hashes", "resampling", "notes")
+    ),
+    sa.Column("signature", sa.Text, nullable=False),
+    sa.Column("saved_at", sa.Text, nullable=False),
+    sa.UniqueConstraint("benchmark", "split", "name", name="one_name_a_board"),
+)
+
+scores = sa.Table(
+    "scores",
+    metadata,
+    _entry_key(),
+    sa.Column("metric", sa.Text, primary_key=True),
+    sa.Column("language", sa.Text, primary_key=True),
+    *(sa.Column(name, sa.Float) for name in ("precision", "recall", "f1", "low", "high", "spread")),
+    sa.Column("counts", sa.Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    _entry_key(),
+    sa.Column("language", sa.Text, primary_key=True),
+    sa.Column("seed", sa.Integer, primary_key=True),
+    *(sa.Column(name, sa.JSON, nullable=False) for name in ("details", "gold_files")),
+    *(sa.Column(name, sa.LargeBinary, nullable=False) for name in ("predictions", "counts")),
+)
+
+gold_files = sa.Table(
+    "gold_files",
+    metadata,
+    sa.Column("sha256", sa.Text, primary_key=True),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)

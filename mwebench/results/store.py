@@ -1,0 +1,186 @@
+"""Saved entries, in a SQLite file."""
+
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from mwebench import home
+from mwebench.faults import refusal
+from mwebench.metrics import TASKS
+from mwebench.report import Hashes, Score
+from mwebench.resampling import Resampling
+from mwebench.results import schema
+from mwebench.results.database import transaction
+from mwebench.results.entry import Board, Draft, Entry, Run, merged
+from mwebench.results.standoff import counts_text, parse_counts
+from mwebench.sources import Source
+
+_ENTRIES, _SCORES, _RUNS, _FILES = schema.entries, schema.scores, schema.runs, schema.gold_files
+
+
+class Store:
+    """Reading a store that does not exist finds nothing and creates nothing."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or home.database()
+
+    def save(self, drafts: Iterable[Draft], overwrite: bool = False) -> list[bool]:
+        """Save all or nothing, adding to entries of the same name. Says which changed."""
+        changed = []
+        with transaction(self.path, writing=True) as connection:
+            for entry, files in drafts:
+                old = _whole(connection, entry.board, entry.name)
+                new = merged(old, entry, overwrite) if old else entry
+                changed.append(new is not old)
+                if new is not old:
+                    _write(connection, Draft(new, files))
+        return changed
+
+    def update(self, changes: Iterable[tuple[Entry | None, Draft]]) -> None:
+        """Put each draft in place of the entry that it was made from, if that has not changed."""
+        with transaction(self.path, writing=True) as connection:
+            for before, after in changes:
+                if _whole(connection, after.entry.board, after.entry.name) != before:
+                    raise refusal(f"{after.entry.name} changed meanwhile", "Run it again.")
+                _write(connection, after)
+
+    def remove(self, board: Board, name: str) -> None:
+        with transaction(self.path, writing=True) as connection:
+            connection.execute(_ENTRIES.delete().where(_on(board), _ENTRIES.c.name == name))
+            used = connection.scalars(sa.select(_RUNS.c.gold_files).distinct())
+            kept = {key for keys in used for key in keys}
+            connection.execute(_FILES.delete().where(_FILES.c.sha256.not_in(kept)))
+
+    def names(self) -> list[tuple[Board, str]]:
+        if not self.path.exists():
+            return []
+        with transaction(self.path) as connection:
+            query = sa.select(_ENTRIES.c["benchmark", "split", "name"]).order_by(_ENTRIES.c.id)
+            return [(Board(*row[:2]), row.name) for row in connection.execute(query)]
+
+    def listing(self, board: Board, metrics: Collection[str] | None) -> list[Entry]:
+        """A board's entries with these metrics (None for all) and without their runs."""
+        if not self.path.exists():
+            return []
+        with transaction(self.path) as connection:
+            return list(_entries(connection, _on(board), metrics).values())
+
+    def entry(self, board: Board, name: str) -> Entry | None:
+        if not self.path.exists():
+            return None
+        with transaction(self.path) as connection:
+            return _whole(connection, board, name)
+
+    def gold_files(self, keys: Sequence[str]) -> list[Source]:
+        """The copies of a user's own files; none unless all are here."""
+        if not self.path.exists():
+            return []
+        with transaction(self.path) as connection:
+            query = sa.select(_FILES).where(_FILES.c.sha256.in_(keys))
+            found = {row.sha256: zlib.decompress(row.content) for row in connection.execute(query)}
+        complete = found.keys() >= set(keys)
+        return [Source.from_bytes("the stored gold", found[key]) for key in keys if complete]
+
+
+def _on(board: Board) -> sa.ColumnElement[bool]:
+    return (_ENTRIES.c.benchmark == board.benchmark) & (_ENTRIES.c.split == board.split)
+
+
+def _entries(
+    connection: sa.Connection, which: sa.ColumnElement[bool], metrics: Collection[str] | None
+) -> dict[int, Entry]:
+    query = sa.select(_SCORES).where(_SCORES.c.entry_id.in_(sa.select(_ENTRIES.c.id).where(which)))
+    if metrics is not None:
+        query = query.where(_SCORES.c.metric.in_(metrics))
+    scores: dict[int, dict[str, dict[str, Score]]] = {}
+    for key, metric, language, p, r, f1, low, high, spread, counts in connection.execute(query):
+        bounds = None if low is None else (low, high)
+        score = Score(p, r, f1, bounds, spread, parse_counts(counts))
+        scores.setdefault(key, {}).setdefault(language, {})[metric] = score
+    return {
+        row.id: Entry(
+            row.name,
+            Board(row.benchmark, row.split),
+            TASKS[row.task],
+            row.system,
+            {language: Hashes(*hashes) for language, hashes in row.hashes.items()},
+            scores.get(row.id, {}),
+            Resampling(**row.resampling),
+            row.signature,
+            row.notes,
+        )
+        for row in connection.execute(sa.select(_ENTRIES).where(which).order_by(_ENTRIES.c.id))
+    }
+
+
+def _whole(connection: sa.Connection, board: Board, name: str) -> Entry | None:
+    for key, entry in _entries(connection, _on(board) & (_ENTRIES.c.name == name), None).items():
+        query = sa.select(_RUNS).where(_RUNS.c.entry_id == key).order_by("language", "seed")
+        runs = [
+            Run(
+                row.language,
+                row.seed,
+                zlib.decompress(row.predictions).decode(),
+                zlib.decompress(row.counts).decode(),
+                row.details,
+                row.gold_files,
+            )
+            for row in connection.execute(query)
+        ]
+        return replace(entry, runs=runs)
+    return None
+
+
+def _write(connection: sa.Connection, draft: Draft) -> None:
+    entry = draft.entry
+    connection.execute(_ENTRIES.delete().where(_on(entry.board), _ENTRIES.c.name == entry.name))
+    row = {
+        **entry.board._asdict(),
+        "name": entry.name,
+        "task": entry.task.name,
+        "system": entry.system,
+        "hashes": entry.hashes,
+        "resampling": asdict(entry.resampling),
+        "notes": entry.notes,
+        "signature": entry.signature,
+        "saved_at": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
+    key = connection.execute(_ENTRIES.insert(), row).lastrowid
+    scores: list[dict[str, Any]] = [
+        dict(
+            zip(
+                _SCORES.c.keys(),
+                (
+                    key,
+                    metric,
+                    language,
+                    *score[:3],
+                    *(score.interval or (None, None)),
+                    score.spread,
+                    counts_text(score.counts),
+                ),
+                strict=True,
+            )
+        )
+        for language, found in entry.scores.items()
+        for metric, score in found.items()
+    ]
+    if scores:
+        connection.execute(_SCORES.insert(), scores)
+    texts = ("predictions", "counts")
+    runs = [
+        vars(run)
+        | {"entry_id": key}
+        | {name: zlib.compress(getattr(run, name).encode()) for name in texts}
+        for run in entry.runs
+    ]
+    connection.execute(_RUNS.insert(), runs)
+    kept = set(connection.scalars(sa.select(_FILES.c.sha256)))
+    for sha256 in draft.files.keys() - kept:
+        content = zlib.compress(draft.files[sha256], 1)
+        connection.execute(_FILES.insert(), {"sha256": sha256, "content": content})
