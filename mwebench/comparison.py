@@ -59,8 +59,12 @@ def compare(
 ) -> Comparison:
     """Test every pair of systems: files, saved names or predictions in memory.
 
+    They may also come as one list, or as one mapping from their names.
     `gold`, `train`, `benchmark`, `lang` and `split` are as for `Scorer`.
     """
+    if len(systems) == 1 and isinstance(given := systems[0], Mapping | list | tuple):
+        names = names or ([str(name) for name in given] if isinstance(given, Mapping) else ())
+        systems = tuple(given.values() if isinstance(given, Mapping) else given)
     if len(systems) < 2:
         raise refusal("there is nothing to compare with", "Give two or more files or names.")
     if names and len(names) != len(systems):
@@ -108,7 +112,7 @@ def compare_subjects(
     if not resampling.resamples:
         raise refusal("a test needs resamples", "Give at least 100.")
     first, task = subjects[0], subjects[0].task
-    metrics = list(dict.fromkeys(metric_named(task, name) for name in metrics or [None]))
+    metrics = list(dict.fromkeys(metric_named(task, name) for name in metrics or [""]))
     notes = list(dict.fromkeys(note for subject in subjects for note in subject.notes))
     shared = [code for code in first.hashes if all(code in one.hashes for one in subjects)]
     if absent := [code for code in languages if code not in shared]:

@@ -1,5 +1,6 @@
 """The two tasks, their metrics, and how counts become precision, recall and F1."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from mwebench.faults import listed, quoted, refusal
 
 ALL = "ALL"
 UNKNOWN_LANGUAGE = "und"
+LANGUAGE_CODE = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,15}")
 
 
 class Metric(NamedTuple):
@@ -32,7 +34,7 @@ class Task:
     unit: str
     pooled: bool
     headline: tuple[str, ...]
-    metrics: Mapping[str, Metric]
+    metrics: Mapping[str, Metric] = field(repr=False)
     composites: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def slices(self, metric: str) -> tuple[str, ...]:
@@ -102,7 +104,7 @@ def metric_named(task: Task, name: str | None) -> str:
         return f"{level.lower()}:{category}"
     if task is IDENTIFICATION and name[:2].isupper():
         return f"mwe:{name}"
-    more = "" if task.pooled else ", or a category such as VID or token:VID"
+    more = "" if task.pooled else ", or a category as it is spelt, such as VID or token:VID"
     raise refusal(
         f"there is no metric {quoted(name)}", f"Give one of {listed(task.metrics)}{more}."
     )

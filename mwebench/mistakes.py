@@ -70,6 +70,11 @@ class Filter:
                     f"there is no {what} {quoted(unknown[0])}",
                     f"Give one of {listed(known[what])}.",
                 )
+        names = {mark.category for one in outcomes for mark in one.marks}
+        if absent := [c for c in self.categories if c.casefold() not in map(str.casefold, names)]:
+            raise refusal(
+                f"there is no category {quoted(absent[0])}", f"There are {listed(sorted(names))}."
+            )
         found = {name for one in outcomes for mark in one.marks for name in mark.slices}
         if (
             outcomes

@@ -49,7 +49,7 @@ class Hashes(NamedTuple):
     seen: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """The result for one benchmark. `scores` covers all languages; both map metric names."""
 
@@ -68,6 +68,13 @@ class Report:
     def f1(self) -> float:
         """The F1 of the main metric: MWE-based, or macro."""
         return self.scores[self.task.headline[0]].f1 or 0.0
+
+    def __repr__(self) -> str:
+        where = " ".join(filter(None, [self.benchmark, self.split, *self.languages]))
+        scores = (
+            (name, self.scores[name].f1) for name in self.task.headline if name in self.scores
+        )
+        return f"<Report {where}: {', '.join(f'{name} F1 {f1 or 0:.4f}' for name, f1 in scores)}>"
 
     def to_dict(self) -> dict[str, Any]:
         """This result as `--format json` gives it."""

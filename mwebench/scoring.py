@@ -4,12 +4,19 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
-from mwebench.benchmarks.declaration import LANGUAGE_CODE, Benchmark, find_benchmark
+from mwebench.benchmarks.declaration import Benchmark, find_benchmark
 from mwebench.evaluation import Choice, Evaluation
 from mwebench.faults import listed, quoted, refusal
 from mwebench.identification.corpus import MWE
 from mwebench.identification.token_lists import are_token_lists, as_source
-from mwebench.metrics import ALL, IDENTIFICATION, IDIOMATICITY, UNKNOWN_LANGUAGE, Task
+from mwebench.metrics import (
+    ALL,
+    IDENTIFICATION,
+    IDIOMATICITY,
+    LANGUAGE_CODE,
+    UNKNOWN_LANGUAGE,
+    Task,
+)
 from mwebench.report import Report
 from mwebench.resampling import Resampling
 from mwebench.sources import Readable, Source, members
@@ -92,6 +99,9 @@ class Scorer:
             return [one for task in files for one in self._judge(task).evaluate(files[task])]
         if isinstance(predictions, Mapping):
             return [self._judge(IDIOMATICITY).evaluate_memory(predictions)]
+        if not isinstance(predictions, Iterable):
+            remedy = "Give a path, a list of MWEs for each sentence, or labels by ID."
+            raise refusal(f"a {type(predictions).__name__} is not a prediction", remedy)
         sentences = list(predictions)
         if are_token_lists(sentences):
             return self.evaluate(as_source(sentences, "the predictions"))

@@ -32,7 +32,7 @@ class Source:
         path = Path(given)
         with _reading(str(path)):
             if path.is_file():
-                return Source(str(path), path.stat().st_size, partial(path.open, "rb"))
+                return Source(str(path), path.stat().st_size, lambda: path.open("rb"))
             with path.open("rb") as pipe:
                 return Source.from_bytes(str(path), pipe.read(limits.FILE_BYTES + 1))
 
@@ -150,8 +150,9 @@ def _zip_members(source: Source) -> list[Source]:
     infos = archive.infolist()
     _check_count(len(infos), source.name)
     if sum(info.file_size for info in infos) > limits.UNPACKED_BYTES:
+        limit = limits.UNPACKED_BYTES // limits.MIB
         raise refusal(
-            f"the zip unpacks to more than the limit of {limits.UNPACKED_BYTES // limits.MIB:,} MiB",
+            f"the zip unpacks to more than the limit of {limit:,} MiB",
             "Keep only the predictions in it.",
             source.name,
         )

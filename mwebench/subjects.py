@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -119,8 +120,10 @@ def short_names(given: Sequence[object]) -> list[str]:
         if isinstance(one, str | os.PathLike) and os.path.exists(one)  # noqa: PTH110
     }
     parts = list(set(paths.values()))
-    start = len(os.path.commonprefix(parts))  # type: ignore[arg-type]
-    end = len(os.path.commonprefix([one[::-1] for one in parts]))  # type: ignore[misc]
+    start, end = (
+        sum(1 for _ in takewhile(lambda alike: len(set(alike)) == 1, zip(*ordered, strict=False)))
+        for ordered in (parts, [one[::-1] for one in parts])
+    )
     names = [one if isinstance(one, str) else f"system {at + 1}" for at, one in enumerate(given)]
     for at, own in paths.items():
         names[at] = "/".join(own[start : len(own) - end] or own[-1:]) or "."

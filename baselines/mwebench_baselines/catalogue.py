@@ -5,22 +5,72 @@ from mwebench_baselines import configs
 from mwebench_baselines.system import Recipe
 
 _IDENTIFICATION = [
-    ("most-frequent", "Every word is an MWE of the commonest category.", configs.NoSettings, "most_frequent:MostFrequent"),
-    ("lexicon", "Finds the training MWEs again. Seconds, and no torch.", configs.LexiconConfig, "lexicon:Lexicon"),
-    ("mtlb-struct", "The 2020 winner: tags, trained with a tree CRF.", configs.MtlbConfig, "mtlb_struct:MtlbStruct"),
-    ("linker", "Recommended. Links word pairs, so gaps and overlaps work.", configs.LinkerConfig, "linker:Linker"),
-]  # fmt: skip
+    (
+        "most-frequent",
+        "Every word is an MWE of the commonest category.",
+        configs.NoSettings,
+        "most_frequent:MostFrequent",
+    ),
+    (
+        "lexicon",
+        "Finds the training MWEs again. Seconds, and no torch.",
+        configs.LexiconConfig,
+        "lexicon:Lexicon",
+    ),
+    (
+        "mtlb-struct",
+        "The 2020 winner: tags, trained with a tree CRF.",
+        configs.MtlbConfig,
+        "mtlb_struct:MtlbStruct",
+    ),
+    (
+        "linker",
+        "Recommended. Links word pairs, so gaps and overlaps work.",
+        configs.LinkerConfig,
+        "linker:Linker",
+    ),
+]
 _IDIOMATICITY = [
-    ("most-frequent", "The commonest training label.", configs.NoSettings, "most_frequent:MostFrequent"),
-    ("hassub", "Literal if mask filling offers a part of the MWE.", configs.HassubConfig, "features:Hassub"),
-    ("trans", "Literal if the MWE survives back-translation.", configs.TransConfig, "features:Trans"),
-    ("sentiment", "Literal if more neutral than the training mean.", configs.SentimentConfig, "features:Sentiment"),
+    (
+        "most-frequent",
+        "The commonest training label.",
+        configs.NoSettings,
+        "most_frequent:MostFrequent",
+    ),
+    (
+        "hassub",
+        "Literal if mask filling offers a part of the MWE.",
+        configs.HassubConfig,
+        "features:Hassub",
+    ),
+    (
+        "trans",
+        "Literal if the MWE survives back-translation.",
+        configs.TransConfig,
+        "features:Trans",
+    ),
+    (
+        "sentiment",
+        "Literal if more neutral than the training mean.",
+        configs.SentimentConfig,
+        "features:Sentiment",
+    ),
     ("sbert", "Logistic regression on sentence embeddings.", configs.SbertConfig, "sbert:Sbert"),
-    ("features", "Logistic regression on the Helsinki features.", configs.FeaturesConfig, "features:Features"),
+    (
+        "features",
+        "Logistic regression on the Helsinki features.",
+        configs.FeaturesConfig,
+        "features:Features",
+    ),
     ("bert", "The shared task's fine-tuned baseline.", configs.BertConfig, "bert:Bert"),
-    ("helsinki", "BERT combined with the features, as submitted in 2022.", configs.HelsinkiConfig, "helsinki:Helsinki"),
+    (
+        "helsinki",
+        "BERT combined with the features, as submitted in 2022.",
+        configs.HelsinkiConfig,
+        "helsinki:Helsinki",
+    ),
     ("span", "Recommended. Classifies the MWE's own vectors.", configs.SpanConfig, "span:Span"),
-]  # fmt: skip
+]
 
 _PRESETS = {"bert": {"one_shot": {"context": False, "mwe": True}}}
 

@@ -15,6 +15,7 @@ from mwebench.cli.score import show
 from mwebench.faults import InputError, listed, quoted, refusal
 from mwebench.home import home, tell
 
+_FOLDER = click.Path(file_okay=False, path_type=Path)
 _device = click.option("--device", default="auto", help="auto, cpu, mps, cuda or cuda:N.")
 _set = click.option(
     "--set", "sets", multiple=True, metavar="KEY=VALUE", help="A setting; repeatable."
@@ -75,9 +76,7 @@ def systems(name: str | None, form: str) -> None:
 @click.option("--seed", default=0, show_default=True)
 @_device
 @_set
-@click.option(
-    "--out", type=click.Path(path_type=Path), help="The folder for model and predictions."
-)
+@click.option("--out", type=_FOLDER, help="For the model and predictions.")
 @click.option("--name", "--save", help="The name to store the result under.")
 @_replace
 @options.format_option(*options.SCORE_FORMATS)
@@ -130,13 +129,10 @@ def run(
         show_tables([recording.weights_table(weights)], form)
     if draft:
         try:
-            (changed,) = Store().save([draft], replace)
+            tell(*Store().save([draft], replace))
         except InputError:
             tell("The run is kept: repeating it with --name or --replace trains nothing again.")
             raise
-        tell(
-            f"{'Saved' if changed else 'Already saved:'} {draft.entry.name} for {draft.entry.board}."
-        )
 
 
 @click.command()
@@ -177,7 +173,7 @@ def predict(
 @click.option("--slurm", is_flag=True, help="Submit the runs to Slurm, and wait for them.")
 @click.option("--slurm-set", multiple=True, metavar="KEY=VALUE", help="For sbatch: gres=gpu:1.")
 @click.option("--keep-models", is_flag=True, help="Keep the trained weights too.")
-@click.option("--out", type=click.Path(path_type=Path), help="Where the runs' folders go.")
+@click.option("--out", type=_FOLDER, help="Where the runs' folders go.")
 @_replace
 @options.format_option(*options.TABLE_FORMATS)
 def experiment(name: str | None, form: str, **given: Any) -> None:

@@ -99,5 +99,4 @@ def models(config: Any) -> dict[str, str]:
 def substitutions(config: Any) -> dict[str, str]:
     """What stands in for each of the paper's models that is replaced or switched off."""
     about = {field.name for field in dataclasses.fields(config) if field.metadata.get("model")}
-    about -= set(getattr(config, "irrelevant_models", ()))
     return {name: value for name, value in changed(config).items() if name in about}

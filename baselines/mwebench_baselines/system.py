@@ -83,7 +83,7 @@ class Recipe:
     def build(self, config: Any, setup: Setup) -> System:
         with needing("baselines", f"The {self.name} system"):
             system = resolve_name(self.system) if isinstance(self.system, str) else self.system
-            return system(config, setup)  # type: ignore[no-any-return]
+            return system(config, setup)
 
 
 def recipes() -> list[Recipe]:

@@ -1,6 +1,5 @@
 """A benchmark is a TOML file. docs/data.md describes its keys."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,10 +9,9 @@ from typing import Any, NamedTuple
 
 from mwebench.faults import listed, quoted, refusal
 from mwebench.home import home
-from mwebench.metrics import TASKS, Task
+from mwebench.metrics import LANGUAGE_CODE, TASKS, Task
 from mwebench.sources import Source
 
-LANGUAGE_CODE = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,15}")
 _DECLARATIONS = Path(__file__).parent / "declarations"
 
 
@@ -183,8 +181,9 @@ def declare(table: Mapping[str, Any], file: str | None = None) -> Benchmark:
             for name, split in table["splits"].items()
         }
         given = {key: value for key, value in table.items() if key != "training"}
-        read = {"task": task, "languages": languages, "splits": splits}
-        benchmark = Benchmark(**{"main_metric": task.headline[0]} | given | read)
+        read: dict[str, Any] = {"task": task, "languages": languages, "splits": splits}
+        given.setdefault("main_metric", task.headline[0])
+        benchmark = Benchmark(**given | read)
         problems = [
             f"the split {name} is not declared"
             for split in splits.values()

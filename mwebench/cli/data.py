@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mwebench.cli import options
-from mwebench.faults import InputError, counted, refusal
+from mwebench.faults import Fault, InputError, counted, refusal
 from mwebench.home import home, tell
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def fetch(name: str | None, benchmark: str | None, lang: Sequence[str], split: s
     parts = _parts(find_benchmark(name), lang, split)
     parts += [other for part in parts for other in part.seen]
     files = {file.path: file for part in parts for file in part.files if file.published}
-    faults = []
+    faults: list[Fault] = []
     for file in files.values():
         try:
             obtain(file)

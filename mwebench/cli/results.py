@@ -65,16 +65,20 @@ def results(
 def _chosen(catalogue: "Catalogue", names: Sequence[str], **board: str | None) -> "list[Key]":
     if names:
         return [key for name in names for key in catalogue.named(name, **board)]
-    return [key for key in catalogue.keys(**board) if key.origin != "reported"]
+    return [key for key in catalogue.index(**board) if key.origin != "reported"]
 
 
-def _golds(catalogue: "Catalogue", gold: str | None, train: Sequence[str]) -> "Golds":
+def _golds(
+    catalogue: "Catalogue", gold: str | None, train: Sequence[str], official: bool = False
+) -> "Golds":
     from mwebench.results.golds import Golds
     from mwebench.sources import Source
 
     if train and not gold:
         raise click.UsageError("--train goes with --gold.")
-    return Golds(catalogue.store, [Source.of(path) for path in (gold, *train) if path])
+    return Golds(
+        catalogue.store, [Source.of(path) for path in (gold, *train) if path], official=official
+    )
 
 
 @results.command()
@@ -130,8 +134,8 @@ def import_(folders: Sequence[Path], replace: bool) -> None:
     drafts = [Draft(read_entry(found), {}) for root in folders for found in entry_folders(root)]
     if not drafts:
         raise refusal("there is no entry.json there", "Give what `mwebench results export` wrote.")
-    changed = Store().save(drafts, replace)
-    _say(f"Imported {sum(changed)}; {len(changed) - sum(changed)} already stored.")
+    for outcome in Store().save(drafts, replace, as_seed=False):
+        _say(outcome)
 
 
 @results.command()
@@ -168,12 +172,12 @@ def verify(names: Sequence[str], gold: str | None, train: Sequence[str], **board
 @_board_options
 @_own_gold_options
 def rescore(names: Sequence[str], gold: str | None, train: Sequence[str], **board: Any) -> None:
-    """Score stored entries against the gold as it is now, or a revised one, and keep that."""
+    """Score stored entries again, against their benchmark's gold or a revised one."""
     from mwebench.results.catalogue import Catalogue
     from mwebench.results.rescoring import drift, rescored
 
     catalogue = Catalogue()
-    golds = _golds(catalogue, gold, train)
+    golds = _golds(catalogue, gold, train, official=not gold)
     changes = []
     for key in _chosen(catalogue, names, **board):
         if key.origin != "stored" and not names:
@@ -186,14 +190,11 @@ def rescore(names: Sequence[str], gold: str | None, train: Sequence[str], **boar
                 raise
             tell(f"Left {entry.name} ({entry.board}) alone: {error}")
             continue
-        if moved := drift(entry, after.entry):
+        if moved := drift(entry, after.entry, brief=True):
             changes.append((entry if key.origin == "stored" else None, after))
             _say(f"{entry.name} ({entry.board})")
             for line in moved:
-                if any(
-                    f" {word}" in line for word in ("has", *(f"{m}:" for m in entry.task.headline))
-                ):
-                    _say(f"  {line}")
+                _say(f"  {line}")
     if changes:
         catalogue.store.update(changes)
     _say(f"{counted(len(changes), 'result')} changed.")
@@ -203,12 +204,10 @@ def rescore(names: Sequence[str], gold: str | None, train: Sequence[str], **boar
 @click.argument("name")
 @_board_options
 def remove(name: str, **board: Any) -> None:
-    """Delete an entry from the store."""
+    """Delete an entry from the store. Shipped entries stay."""
     from mwebench.results.catalogue import Catalogue
 
     catalogue = Catalogue(shipped=None)
-    if not any(key.name == name for key in catalogue.keys(**board)):
-        raise refusal(f"the store has no entry {name}", "Shipped entries cannot be removed.")
     key = catalogue.only(name, **board)
     catalogue.store.remove(key.board, key.name)
     _say(f"Removed {key.name} ({key.board}).")

@@ -39,7 +39,7 @@ def _one_of(argument: str | None, option: str | None) -> str:
 @options.resampling_options()
 @click.option("--save", metavar="NAME", help="Store the result under this name.")
 @click.option("--track", help="With --save: such as open or closed.")
-@click.option("--system-seed", default=0, help="With --save: the seed that the system had.")
+@click.option("--system-seed", type=int, help="With --save: keep it as this seed of the system.")
 @click.option("--about", multiple=True, metavar="KEY=VALUE", help="With --save: such as encoder=…")
 @click.option("--replace", is_flag=True, help="With --save: overwrite what has that name.")
 def score(predictions: str | None, pred: str | None, form: str, **choice: Any) -> None:
@@ -65,7 +65,7 @@ def _save(
     resampling: "Resampling",
     save: str,
     track: str | None,
-    system_seed: int,
+    system_seed: int | None,
     about: Sequence[str],
     replace: bool,
 ) -> None:
@@ -74,9 +74,11 @@ def _save(
 
     system = options.pairs(about, "--about") | ({"track": track} if track else {})
     details = {key: system.pop(key) for key in RUN_DETAILS if key in system}
-    drafts = [draft(save, one, resampling, system, system_seed, details) for one in evaluations]
-    for (entry, _), changed in zip(drafts, Store().save(drafts, replace), strict=True):
-        tell(f"{'Saved' if changed else 'Already saved:'} {entry.name} for {entry.board}.")
+    drafts = [
+        draft(save, one, resampling, system, system_seed or 0, details) for one in evaluations
+    ]
+    for outcome in Store().save(drafts, replace, as_seed=system_seed is not None):
+        tell(outcome)
 
 
 @click.command()

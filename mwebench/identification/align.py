@@ -70,7 +70,9 @@ def _first_difference(gold: Corpus, prediction: Corpus) -> list[Fault]:
     elif at >= shared:
         return []
     if at >= len(theirs.ids):
-        cause = f"the file ends where the gold goes on with {quoted(*ours.forms.text(at, at + 1))}"
+        cause = (
+            f"the file ends where the gold goes on with {quoted(ours.forms.text(at, at + 1)[0])}"
+        )
         return [Fault(cause, _KEEP_WORDS, prediction.name, int(theirs.lines[-1]))]
     (form,) = theirs.normal_forms.text(at, at + 1)
     if at >= len(ours.ids):
@@ -106,7 +108,7 @@ def align_lists(gold: Corpus, sentences: Sequence[Iterable[MWE]]) -> Mwes:
     rows: list[tuple[int, int, int, int]] = []
     faults = []
     for sentence, predicted in enumerate(sentences):
-        for number, mwe in enumerate([predicted] if isinstance(predicted, MWE) else predicted):
+        for number, mwe in enumerate(predicted if isinstance(predicted, Iterable) else [predicted]):
             if predicted is mwe or not isinstance(mwe, MWE) or not _are_ids(mwe.words):  # type: ignore[comparison-overlap]
                 cause = f"sentence {sentence + 1:,} has {quoted(repr(mwe), 70)}"
                 remedy = 'Give each sentence a list like [MWE(words=(2, 4), category="VID")].'

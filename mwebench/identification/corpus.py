@@ -1,5 +1,6 @@
 """A .cupt file as arrays: the little of it that scoring needs."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -112,7 +113,7 @@ class Mwes:
     def word_sets(self) -> list[bytes]:
         """For each MWE, a key that is equal exactly when the words are."""
         data, bounds = self.tokens.astype(">i4").tobytes(), (self.offsets * 4).tolist()
-        return [data[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+        return [data[start:end] for start, end in itertools.pairwise(bounds)]
 
     def used_categories(self) -> list[str]:
         return [self.categories[at] for at in np.flatnonzero(np.bincount(self.category))]

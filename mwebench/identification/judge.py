@@ -124,6 +124,9 @@ class Judge:
         allowed = recognise.allowed_parts(self.choice)
         parts = recognise.candidates(prediction, allowed)
         if not parts:
+            for other in recognise.candidates(prediction, recognise.allowed_parts(Choice())):
+                cause = f"it looks like {other}, which the options rule out"
+                raise refusal(cause, f"Leave them out, or give {other.options}.", prediction.name)
             unknown = recognise.unrecognised(prediction, allowed, verb)
             raise InputError(*prediction.faults, *unknown.faults)
         if len(parts) == 1:

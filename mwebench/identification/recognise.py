@@ -1,5 +1,6 @@
 """Tell from a .cupt file's contents which benchmark, language and split it is for."""
 
+import itertools
 import shlex
 import unicodedata
 from collections.abc import Sequence
@@ -71,7 +72,7 @@ def _opening(corpus: Corpus, sentences: int) -> set[str]:
     bounds = words.starts[: sentences + 1].tolist()
     # Splitting off only the opening keeps this as quick for a large file as for a small one.
     forms = words.forms.data[: 1 << 16].split(b"\t", bounds[-1])[:-1]
-    texts = (b" ".join(forms[a:b]) for a, b in zip(bounds, bounds[1:], strict=False))
+    texts = (b" ".join(forms[a:b]) for a, b in itertools.pairwise(bounds))
     return {unicodedata.normalize("NFC", text.decode()) for text in texts}
 
 

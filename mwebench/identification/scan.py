@@ -172,7 +172,8 @@ class _Scanner:
             self.faults.append(
                 Fault(cause, remedy, self.name, self.lines_read + int(lines.rows[at]) + 1)
             )
-        return lines.rows[widths == expected]
+        whole: Ints = lines.rows[widths == expected]
+        return whole
 
     def _read_rows(self, lines: _Lines, rows: Ints) -> None:
         ids = self._read_ids(lines, rows)
@@ -183,13 +184,12 @@ class _Scanner:
             starts, sizes, symbol = rows, rows, np.full(len(rows), ord("_"))
         is_coded = (symbol != ord("*")) & (symbol != ord("_"))
         if not (is_token := ids >= 0).all():
+            before = np.cumsum(is_token)
             for at in np.flatnonzero(is_coded & (ids == _IS_RANGE)):
                 row = lines.chunk[lines.starts[rows[at]] : lines.ends[rows[at]]].split(b"\t")
-                cells = (row[self.columns.index(name)] for name in ("ID", MWE_COLUMN))
+                span, cell = (row[self.columns.index(name)] for name in ("ID", MWE_COLUMN))
                 line = self.lines_read + int(rows[at]) + 1
-                self.coded_ranges.append(
-                    (line, int(is_token[:at].sum()) + self.tokens_read, *cells)
-                )  # type: ignore[arg-type]
+                self.coded_ranges.append((line, int(before[at]) + self.tokens_read, span, cell))
             rows, ids, starts, sizes, symbol, is_coded = (
                 column[is_token] for column in (rows, ids, starts, sizes, symbol, is_coded)
             )
@@ -276,7 +276,7 @@ class _Scanner:
         """A code on a range row applies to each word that the range covers."""
         for line, token, span, cell in self.coded_ranges:
             low, high = (int(bound) * NODE for bound in span.split(b"-"))
-            end = starts[min(np.searchsorted(starts, token, "right"), len(starts) - 1)]
+            end = starts[min(int(np.searchsorted(starts, token, "right")), len(starts) - 1)]
             for at in range(token, token + np.searchsorted(ids[token:end], high, "right")):
                 if ids[at] >= low and ids[at] % NODE == 0:
                     yield at, line, cell

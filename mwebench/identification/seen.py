@@ -1,5 +1,6 @@
 """What counts as seen: the MWEs of the training data."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,4 +50,4 @@ def lemma_multisets(gold: Corpus, mwes: Mwes) -> list[bytes]:
 
 def _multisets(cells: Sequence[bytes], mwes: Mwes) -> list[bytes]:
     bounds = mwes.offsets.tolist()
-    return [b"\t".join(sorted(cells[a:b])) for a, b in zip(bounds, bounds[1:], strict=False)]
+    return [b"\t".join(sorted(cells[a:b])) for a, b in itertools.pairwise(bounds)]

@@ -1,5 +1,6 @@
 """Sentences as systems see them: words only, numbered from 1, with what the file says of them."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -72,7 +73,7 @@ def sentences_of(corpus: Corpus, language: str = UNKNOWN_LANGUAGE) -> list[Sente
 
 def word_ids(corpus: Corpus) -> list[list[WordId]]:
     ids, bounds = (corpus.words.ids // NODE).tolist(), corpus.words.starts.tolist()
-    return [ids[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]
+    return [ids[start:end] for start, end in itertools.pairwise(bounds)]
 
 
 def with_file_ids(corpus: Corpus, sentences: Sequence[Iterable[MWE]]) -> list[list[MWE]]:

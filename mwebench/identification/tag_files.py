@@ -66,8 +66,8 @@ def _read(source: Source) -> list[list[_Row]]:
     try:
         text = source.read().decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise refusal("the file is not UTF-8", "Save it as UTF-8.", source.name, line) from error
+        at = error.object.count(b"\n", 0, error.start) + 1
+        raise refusal("the file is not UTF-8", "Save it as UTF-8.", source.name, at) from error
     lines = [line.strip() for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")]
     words = [line.split() for line in lines]
     if any(len(cells) > 2 for cells in words) and all(tags.is_tag(c) for w in words for c in w):

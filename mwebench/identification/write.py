@@ -17,7 +17,8 @@ def with_mwes(source: Source, corpus: Corpus, sentences: Sequence[Iterable[MWE]]
     column, id_column = header.index(MWE_COLUMN), header.index("ID")
     none = b"_" if sentences is None else b"*"
     codes = {} if sentences is None else _codes(corpus, sentences)
-    lines, token = [], 0
+    lines: list[bytes] = []
+    token = 0
     needs_header = not has_column
     for indent, padded, ending in _LINE.findall(source.read()):
         text = padded.rstrip(b" \t")

@@ -118,6 +118,9 @@ class Judge:
         ids = ids_hash(submission.lines)
         found = parts if self.choice.split else [part for part in parts if part.split.ids == ids]
         found = found or self._nearest(submission, parts)
+        if len(found) != 1 and not any(submission.lines.values()):
+            cause = "labels in memory do not say which gold they are for"
+            raise refusal(cause, "Give gold, or benchmark and split.")
         command = f"mwebench score {shlex.quote(submission.name)}"
         if len(found) == 1:
             return found[0]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -11,12 +12,14 @@ import charset_normalizer
 
 from mwebench import limits
 from mwebench.faults import Fault, listed, refusal, refuse_any
+from mwebench.home import tell
 from mwebench.sources import Readable, Source
 
 COLUMNS = ("ID", "DataID", "Language", "Setting", "Label", "MWE", "Previous", "Target", "Next")
 _CANONICAL = {name.casefold(): name for name in COLUMNS}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _TITLE_ROWS = 20
-_WHOLE = re.compile(r"(\d+)[.,]0+")
+_WHOLE = re.compile(r"(\d+)(?:[.,]0+)?(?:[eE]\+?0+)?")
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,15 @@ def plain_number(text: str) -> str:
 
 def read_sheet(given: Readable) -> Sheet:
     source = Source.of(given)
-    decoded = charset_normalizer.from_bytes(source.read(limits.CSV_BYTES)).best()
-    if decoded is None:
+    readings = charset_normalizer.from_bytes(
+        source.read(limits.CSV_BYTES), threshold=math.inf, cp_isolation=_ENCODINGS
+    )
+    if (
+        decoded := min(readings, key=lambda one: _ENCODINGS.index(one.encoding), default=None)
+    ) is None:
         raise refusal("this is not a text file", "Save it as CSV in UTF-8.", source.name)
+    if decoded.encoding == _ENCODINGS[-1]:
+        tell(f"{source.name} is not Unicode, and is read as Windows-1252.")
     text = unicodedata.normalize("NFC", str(decoded).removeprefix("\ufeff"))
     if not text.strip():
         raise refusal("the file is empty", "Check that it was written to the end.", source.name)

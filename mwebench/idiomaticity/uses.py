@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from mwebench.faults import Fault, refusal, refuse_any
+from mwebench.faults import Fault, quoted, refusal, refuse_any
 from mwebench.idiomaticity.sheet import Sheet, read_sheet
 from mwebench.idiomaticity.submission import checked_labels
-from mwebench.metrics import UNKNOWN_LANGUAGE
+from mwebench.metrics import ALL, LANGUAGE_CODE, UNKNOWN_LANGUAGE
 from mwebench.sources import Readable
 
 
@@ -36,11 +36,25 @@ def uses_of(sheet: Sheet, labelled: bool) -> list[Use]:
     else:
         mwes = [key.rpartition(".")[0] for key in sheet.column("DataID")]
     languages = [code.upper() or UNKNOWN_LANGUAGE for code in sheet.column("Language")]
+    some_given = bool(set(languages) - {UNKNOWN_LANGUAGE, "UND"})
     languages = [UNKNOWN_LANGUAGE if code == "UND" else code for code in languages]
+    refuse_any(
+        [
+            Fault(
+                f"{quoted(code)} is not a language code", "Write one such as EN.", sheet.name, line
+            )
+            for code, line in zip(languages, sheet.lines, strict=True)
+            if code == ALL
+            or not LANGUAGE_CODE.fullmatch(code)
+            or (code == UNKNOWN_LANGUAGE and some_given)
+        ]
+    )
     texts = (sheet.column(name) for name in ("Target", "Previous", "Next"))
     return [
-        Use(*row, label=checked.labels[row[0]] if labelled else None)
-        for row in zip(ids, languages, mwes, *texts, strict=True)
+        Use(key, language, mwe, target, before, after, checked.labels[key] if labelled else None)
+        for key, language, mwe, target, before, after in zip(
+            ids, languages, mwes, *texts, strict=True
+        )
     ]
 
 

@@ -16,7 +16,9 @@ def render_comparison(comparison: Comparison, form: str) -> str:
         return json_text(**comparison_json(comparison))
     if form == "csv":
         columns = ["a", "b", "metric", "difference", "low", "high", "p", "p_adjusted"]
-        rows = [[*p[:4], *(p.interval or (None, None)), *p[5:]] for p in comparison.pairs]
+        rows: list[list[Cell]] = [
+            [*p[:4], *(p.interval or (None, None)), *p[5:]] for p in comparison.pairs
+        ]
         return render([Table("", columns, rows)], form)
     tables = [systems_table(comparison), pairs_table(comparison), slices_table(comparison)]
     tables[-1] = tables[-1]._replace(
@@ -79,7 +81,7 @@ def systems_table(comparison: Comparison) -> Table:
         columns += ["95% interval", ""]
         for row, name in zip(rows, names, strict=True):
             score = scores[name][metric]
-            row += [*map(percent, score[: 2 * alone]), percent(score.f1)]
+            row += [percent(score.precision), percent(score.recall)] * alone + [percent(score.f1)]
             row += [percent(score.spread)] * seeded
             row += [interval(score.interval), "*" if {name, best} in beaten else ""]
     where = " ".join(filter(None, [comparison.benchmark, comparison.split])) or "Scores"

@@ -108,7 +108,10 @@ def _lines(task: Task, mistakes: Sequence[Outcome], at: int) -> list[str]:
     ]
 
 
-_COLUMNS = "language unit kind lemmas gold_category gold_words predicted_category predicted_words slices gold predicted".split()
+_COLUMNS = (
+    "language unit kind lemmas gold_category gold_words predicted_category predicted_words "
+    "slices gold predicted"
+).split()
 
 
 def _flat(one: Outcome) -> list[Cell]:

@@ -44,7 +44,7 @@ class Catalogue:
         reported = published.reported(shipped / "published") if shipped else ()
         self._reported = {key_of(entry): entry for entry in reported}
 
-    def keys(self, benchmark: str | None = None, split: str | None = None) -> list[Key]:
+    def index(self, benchmark: str | None = None, split: str | None = None) -> list[Key]:
         stored = [Key(board, name, "stored") for board, name in self.store.names()]
         keys = [*stored, *self._folders, *self._reported]
         if benchmark and not any(key.board.benchmark == benchmark for key in keys):
@@ -85,7 +85,7 @@ class Catalogue:
 
         A stored entry comes before a shipped one of its name, unless `shipped:` is prefixed.
         """
-        keys = self.keys(benchmark, split)
+        keys = self.index(benchmark, split)
         found = [key for key in keys if key.name == name.strip()] or [
             key for key in keys if (key.origin, SHIPPED_PREFIX + key.name) == ("shipped", name)
         ]

@@ -185,12 +185,15 @@ def _official_part(evaluation: Evaluation, own_files: Sequence[str]) -> Part | N
     return next(parts, None)
 
 
-def merged(old: Entry, new: Entry, overwrite: bool) -> Entry:
+def merged(old: Entry, new: Entry, overwrite: bool, as_seed: bool = True) -> Entry:
     """The stored entry with new seeds or languages; `old` itself if they add nothing.
 
-    Nothing of `old` is given up unless `overwrite`.
+    Nothing of `old` is given up unless `overwrite`. Unless the new runs are given `as_seed`,
+    they add only languages, and overwrite the whole entry.
     """
-    remedy = "Choose another name, or add --replace."
+    if overwrite and not as_seed:
+        return old if old == new else new
+    remedy = "Add --replace to overwrite it, or choose another name."
     taken = f"{quoted(old.name, MAX_NAME)} is already saved for {old.board}"
     differing = [
         key
@@ -214,9 +217,11 @@ def merged(old: Entry, new: Entry, overwrite: bool) -> Entry:
         before = runs.get((run.language, run.seed))
         if before and before.predictions == run.predictions:
             continue
-        if before and not overwrite:
-            cause = f"{taken}, with other predictions for {run.language} and seed {run.seed}"
-            raise refusal(cause, f"{remedy} For another seed of one system, give its seed.")
+        if (before if as_seed else run.language in old.hashes) and not overwrite:
+            cause = f"{taken}, with other predictions for {run.language}"
+            if as_seed:
+                raise refusal(f"{cause} and seed {run.seed}", remedy)
+            raise refusal(cause, f"{remedy} `score --system-seed N` adds a seed to it.")
         runs[run.language, run.seed], changed = run, True
     if not changed:
         return old

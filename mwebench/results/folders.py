@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from mwebench.arrays import digest
-from mwebench.benchmarks.declaration import LANGUAGE_CODE
 from mwebench.faults import InputError, refusal
 from mwebench.files import replacing_folder
-from mwebench.metrics import TASKS
+from mwebench.metrics import LANGUAGE_CODE, TASKS
 from mwebench.report import Hashes, Score
 from mwebench.resampling import Resampling
 from mwebench.results.entry import Board, Entry, Run, checked_name
@@ -37,6 +36,12 @@ def export_entry(entry: Entry, root: Path, overwrite: bool = False) -> Path:
     """Write the entry to `root/BENCHMARK/SPLIT/NAME`."""
     folder = root.joinpath(*map(slug, (*entry.board, entry.name)))
     texts = _texts(entry)
+    # Names that differ only in case would be one folder on macOS and Windows.
+    if any(
+        p.name != folder.name and p.name.lower() == folder.name.lower()
+        for p in folder.parent.glob("*")
+    ):
+        folder = folder.with_name(f"{folder.name}-{digest(entry.name.encode())[:6]}")
     if folder.exists():
         there = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
         if all(there.get(name) == text for name, text in texts.items()):
@@ -105,7 +110,7 @@ def score_from(cells: Sequence[str]) -> Score:
 def entry_folders(root: Path) -> list[Path]:
     if not root.exists():
         raise refusal("there is no such folder", "Check the path.", str(root))
-    found = root.rglob(ENTRY_FILE) if root.is_dir() else [root]
+    found = root.rglob(ENTRY_FILE) if root.is_dir() else [root] * (root.name == ENTRY_FILE)
     return sorted(path.parent for path in found if not path.parent.name.endswith((".part", ".old")))
 
 

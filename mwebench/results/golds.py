@@ -1,17 +1,16 @@
 """Find the gold that an entry's predictions belong to."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from mwebench.benchmarks.declaration import Part, builtin
 from mwebench.benchmarks.download import obtain
-from mwebench.evaluation import Choice
-from mwebench.faults import refusal
+from mwebench.faults import InputError, refusal
 from mwebench.identification.gold import Gold
-from mwebench.identification.judge import Judge
 from mwebench.identification.scan import read_cupt
 from mwebench.identification.seen import Seen
 from mwebench.idiomaticity import gold as sheet
-from mwebench.idiomaticity.judge import part_uses
 from mwebench.idiomaticity.uses import read_gold
 from mwebench.metrics import IDENTIFICATION
 from mwebench.results import standoff
@@ -19,65 +18,106 @@ from mwebench.results.entry import Entry, Run
 from mwebench.results.store import Store
 from mwebench.sources import Source
 
+Found = tuple[standoff.Gold, Sequence[Source]]
+"""A gold and, unless they are the benchmark's, its files: the gold, then the seen data."""
 
+
+@dataclass
 class Golds:
-    """Each gold is read once. `own` is a gold file and its seen files, to use for every entry."""
+    """By default a run has the gold that it was saved with, and each gold is read once.
 
-    def __init__(self, store: Store, own: Sequence[Source] = (), download: bool = True) -> None:
-        self.store = store
-        self.own = own
-        self.download = download
-        self._read: dict[object, standoff.Gold] = {}
+    `own` is a gold file and perhaps its seen files, for the runs that were made on its words.
+    With `official`, the other runs have their benchmark's gold and seen data, if they can.
+    """
 
-    def gold(self, entry: Entry, run: Run) -> standoff.Gold:
-        """The gold as it is now, which has the entry's words but perhaps other annotations."""
-        key = (entry.board, run.language, *run.gold_files)
-        if key not in self._read:
-            self._read[key] = self._load(entry, run)
-        gold = self._read[key]
-        check_words(entry, run, gold.hashes.words)
-        return gold
+    store: Store
+    own: Sequence[Source] = ()
+    download: bool = True
+    official: bool = False
+    _found: dict[object, Found] = field(default_factory=dict)
+
+    def find(self, entry: Entry, run: Run) -> Found:
+        hashes = entry.hashes[run.language]
+        key = (entry.board, run.language, hashes, *run.gold_files)
+        if key not in self._found:
+            self._found[key] = self._find(entry, run)
+        return self._found[key]
 
     def align(self, entry: Entry, run: Run) -> standoff.Alignment:
-        return standoff.align(self.gold(entry, run), run.predictions)
+        return standoff.align(self.find(entry, run)[0], run.predictions)
 
     def text(self, entry: Entry, run: Run) -> Source:
         """A .cupt file with the words that the run was made on: the blind file will do."""
-        if files := self._files(run):
+        if files := self.store.gold_files(run.gold_files):
             return files[0]
-        part = self._part(entry, run)
+        part = _part(entry, run)
         file = part.inputs if part.inputs and not part.gold.path.is_file() else part.gold
         return Source.of(obtain(file, self.download))
 
-    def _files(self, run: Run) -> Sequence[Source]:
-        return self.own or (self.store.gold_files(run.gold_files) if run.gold_files else ())
+    def _find(self, entry: Entry, run: Run) -> Found:
+        saved = self.store.gold_files(run.gold_files)
+        if self.own:
+            seen = self.own[1:] or saved[1:]
+            if not (seen or saved) and entry.hashes[run.language].seen:
+                seen = self._seen(_part(entry, run))
+            files = [self.own[0], *(seen if entry.task is IDENTIFICATION else ())]
+            try:
+                return _read(entry, run, files), files
+            except _OtherWordsError:
+                if len(entry.hashes) == 1:
+                    raise
+        elif self.official and saved:
+            with suppress(InputError):
+                return self._benchmarks(entry, run), ()
+        return (_read(entry, run, saved), saved) if saved else (self._benchmarks(entry, run), ())
 
-    def _part(self, entry: Entry, run: Run) -> Part:
-        benchmark = builtin().get(entry.board.benchmark)
-        if not benchmark or entry.board.split not in benchmark.splits:
-            cause = f"{entry.name} was scored against a user's own gold, which is not in this store"
-            raise refusal(cause, "Give it with --gold.")
-        return benchmark.part(entry.board.split, run.language)
+    def _benchmarks(self, entry: Entry, run: Run) -> standoff.Gold:
+        part, hashes = _part(entry, run), entry.hashes[run.language]
+        files = [Source.of(obtain(part.gold, self.download))]
+        if entry.task is not IDENTIFICATION:
+            files += [Source.of(obtain(part.inputs, self.download))] if part.inputs else []
+        elif hashes.seen or self.official or not hashes.annotations:
+            files += self._seen(part)
+        gold = _read(entry, run, files)
+        if self.official and hashes.seen and not gold.hashes.seen:
+            raise refusal(f"the seen data of {part} is not here", "Run `mwebench data fetch`.")
+        return gold
 
-    def _load(self, entry: Entry, run: Run) -> standoff.Gold:
-        files = self._files(run)
-        if entry.task is IDENTIFICATION:
-            if not files:
-                return Judge(Choice(download=self.download)).gold(self._part(entry, run))[0]
-            return Gold(
-                read_cupt(files[0]), Seen.of(map(read_cupt, files[1:])) if files[1:] else None
-            )
-        uses = (
-            read_gold(*files[:2])
-            if files
-            else part_uses(self._part(entry, run), True, self.download)
-        )
-        if not (own := sheet.by_language(uses).get(run.language)):
-            raise refusal(f"the gold has no {run.language}", "Give the gold that it was made for.")
-        return sheet.Gold(own)
+    def _seen(self, part: Part) -> list[Source]:
+        try:
+            return [Source.of(obtain(other.gold, self.download)) for other in part.seen]
+        except InputError:
+            return []
 
 
-def check_words(entry: Entry, run: Run, words: str) -> None:
+class _OtherWordsError(InputError):
+    pass
+
+
+def check_words(entry: Entry, run: Run, words: str | None) -> None:
     if words != entry.hashes[run.language].words:
         cause = f"{entry.name} was made on other {run.language} words than this gold has"
-        raise refusal(cause, "It cannot be rescored: run the system on the new text.")
+        remedy = "It cannot be rescored: run the system on the new text."
+        raise _OtherWordsError(*refusal(cause, remedy).faults)
+
+
+def _part(entry: Entry, run: Run) -> Part:
+    benchmark = builtin().get(entry.board.benchmark)
+    if not benchmark or entry.board.split not in benchmark.splits:
+        cause = f"{entry.name} was scored against a user's own gold, which is not in this store"
+        raise refusal(cause, "Give it with --gold.")
+    return benchmark.part(entry.board.split, run.language)
+
+
+def _read(entry: Entry, run: Run, files: Sequence[Source]) -> standoff.Gold:
+    gold: standoff.Gold | None = None
+    if entry.task is not IDENTIFICATION:
+        if not files[0].is_cupt and (
+            uses := sheet.by_language(read_gold(*files[:2])).get(run.language)
+        ):
+            gold = sheet.Gold(uses)
+    elif files[0].is_cupt:
+        gold = Gold(read_cupt(files[0]), Seen.of(map(read_cupt, files[1:])) if files[1:] else None)
+    check_words(entry, run, gold.hashes.words if gold else None)
+    assert gold
+    return gold

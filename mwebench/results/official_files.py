@@ -66,6 +66,11 @@ def write_official(found: Mapping[str, bytes], target: Path, overwrite: bool) ->
     elif target.suffix.lower() in {".cupt", ".csv"}:
         if len(found) > 1:
             raise refusal(f"there are {len(found)} files to write", "Name a folder or a zip.")
+        if not next(iter(found)).endswith(target.suffix.lower()):
+            raise refusal(
+                f"these predictions are not a {target.suffix} file",
+                f"They are {next(iter(found))}.",
+            )
         contents = {target: next(iter(found.values()))}
     else:
         contents = {target / name: content for name, content in found.items()}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mwebench.benchmarks.declaration import builtin
-from mwebench.faults import InputError, counted, listed
+from mwebench.faults import InputError, listed
 from mwebench.metrics import ALL, SEEN_METRICS, Task, metric_named
 from mwebench.report import Score, score_of
 from mwebench.results.catalogue import Catalogue, boards_of
@@ -58,7 +58,7 @@ def rank_boards(
     By default it is on the main metric, and on every language that any of its entries covers.
     """
     rankings, refusals = [], []
-    for board in boards_of(catalogue.keys(benchmark, split)):
+    for board in boards_of(catalogue.index(benchmark, split)):
         declared = builtin().get(board.benchmark)
         task = declared.task if declared else catalogue.listing(board, ())[0].task
         try:
@@ -120,8 +120,8 @@ def rank_entries(
         notes.append(f"With {why}: {listed(unscored, 8)}.")
     if len(groups) > 1:
         notes.append(
-            f"These were scored against {counted(len(groups), 'different gold')}, and are ranked "
-            "apart. Where only annotations differ, `mwebench results rescore` joins them."
+            "The entries differ in their gold or seen data, and are ranked apart. Where the words "
+            "are the same, `mwebench results rescore` scores them all against the benchmark's."
         )
     reported = [one for one in standings if one.entry.origin == "reported"]
     return Ranking(board, task, metric, languages, groups, reported, notes)

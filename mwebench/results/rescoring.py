@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import Enum
 
-from mwebench.faults import InputError, listed
+from mwebench.faults import InputError
 from mwebench.report import Score
 from mwebench.results import standoff
 from mwebench.results.entry import Draft, Entry, keep
@@ -17,13 +17,13 @@ _RESAMPLED = 0.015
 def rescored(entry: Entry, golds: Golds) -> Draft:
     """The entry against the gold as it is now."""
     files: dict[str, bytes] = {}
-    own = keep(golds.own, files)
     runs, hashes = [], {}
     for run in entry.runs:
-        alignment = golds.align(entry, run)
+        gold, sources = golds.find(entry, run)
+        alignment = standoff.align(gold, run.predictions)
         hashes[run.language] = alignment.gold.hashes
         counts = standoff.write_counts(entry.task, alignment.counts)
-        runs.append(replace(run, counts=counts, gold_files=own or run.gold_files))
+        runs.append(replace(run, counts=counts, gold_files=keep(sources, files)))
     return Draft(entry.with_runs(runs, hashes), files)
 
 
@@ -36,15 +36,18 @@ class Verdict(Enum):
 def verdict_on(entry: Entry, golds: Golds) -> tuple[Verdict, list[str]]:
     """Whether an entry's scores follow from its predictions, and why not."""
     try:
-        now = {run.language: golds.gold(entry, run).hashes for run in entry.runs}
+        found = [(run, *golds.find(entry, run)) for run in entry.runs]
     except InputError as error:
         return Verdict.UNCHECKED, str(error).splitlines()
     if not entry.scores:
         return Verdict.UNCHECKED, ["It has no scores; `mwebench results rescore NAME` adds them."]
-    if absent := [
-        code for code, hashes in entry.hashes.items() if hashes.seen and not now[code].seen
-    ]:
-        return Verdict.UNCHECKED, [f"The seen data of {listed(absent)} is not here."]
+    for run, gold, sources in found:
+        saved = entry.hashes[run.language]
+        if run.gold_files and not sources and gold.hashes != saved:
+            reason = "It was scored against a user's own files: give them with --gold and --train."
+            return Verdict.UNCHECKED, [reason]
+        if saved.seen and not gold.hashes.seen:
+            return Verdict.UNCHECKED, [f"The seen data of {run.language} is not here."]
     try:
         reasons = drift(entry, rescored(entry, golds).entry)
     except InputError as error:
@@ -52,8 +55,8 @@ def verdict_on(entry: Entry, golds: Golds) -> tuple[Verdict, list[str]]:
     return Verdict.DRIFT if reasons else Verdict.OK, reasons
 
 
-def drift(before: Entry, after: Entry) -> list[str]:
-    """Each way in which the two differ, in words."""
+def drift(before: Entry, after: Entry, brief: bool = False) -> list[str]:
+    """Each way in which the two differ, in words; if `brief`, on the headline metrics only."""
     found = [
         f"{language}: the {what} has changed"
         for language, hashes in before.hashes.items()
@@ -63,7 +66,8 @@ def drift(before: Entry, after: Entry) -> list[str]:
     for language in sorted({*before.scores, *after.scores}, key=lambda code: code == "ALL"):
         old, new = before.scores.get(language, {}), after.scores.get(language, {})
         for metric in sorted({*old, *new}, key=before.task.order):
-            if difference := _difference(old.get(metric), new.get(metric)):
+            wanted = not brief or metric in before.task.headline
+            if wanted and (difference := _difference(old.get(metric), new.get(metric))):
                 found.append(f"{language} {metric}: {difference}")
     pairs = zip(before.runs, after.runs, strict=True)
     recounted = [

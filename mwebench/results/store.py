@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from mwebench import home
-from mwebench.faults import refusal
+from mwebench.faults import listed, refusal
 from mwebench.metrics import TASKS
 from mwebench.report import Hashes, Score
 from mwebench.resampling import Resampling
@@ -29,17 +29,19 @@ class Store:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or home.database()
 
-    def save(self, drafts: Iterable[Draft], overwrite: bool = False) -> list[bool]:
-        """Save all or nothing, adding to entries of the same name. Says which changed."""
-        changed = []
+    def save(
+        self, drafts: Iterable[Draft], overwrite: bool = False, as_seed: bool = True
+    ) -> list[str]:
+        """Save all or nothing, as `merged` has it, and say of each what became of it."""
+        said = []
         with transaction(self.path, writing=True) as connection:
             for entry, files in drafts:
                 old = _whole(connection, entry.board, entry.name)
-                new = merged(old, entry, overwrite) if old else entry
-                changed.append(new is not old)
+                new = merged(old, entry, overwrite, as_seed) if old else entry
+                said.append(_outcome(old, new))
                 if new is not old:
                     _write(connection, Draft(new, files))
-        return changed
+        return said
 
     def update(self, changes: Iterable[tuple[Entry | None, Draft]]) -> None:
         """Put each draft in place of the entry that it was made from, if that has not changed."""
@@ -60,7 +62,7 @@ class Store:
         if not self.path.exists():
             return []
         with transaction(self.path) as connection:
-            query = sa.select(_ENTRIES.c["benchmark", "split", "name"]).order_by(_ENTRIES.c.id)
+            query = sa.select(*_ENTRIES.c["benchmark", "split", "name"]).order_by(_ENTRIES.c.id)
             return [(Board(*row[:2]), row.name) for row in connection.execute(query)]
 
     def listing(self, board: Board, metrics: Collection[str] | None) -> list[Entry]:
@@ -78,13 +80,22 @@ class Store:
 
     def gold_files(self, keys: Sequence[str]) -> list[Source]:
         """The copies of a user's own files; none unless all are here."""
-        if not self.path.exists():
+        if not keys or not self.path.exists():
             return []
         with transaction(self.path) as connection:
             query = sa.select(_FILES).where(_FILES.c.sha256.in_(keys))
             found = {row.sha256: zlib.decompress(row.content) for row in connection.execute(query)}
         complete = found.keys() >= set(keys)
         return [Source.from_bytes("the stored gold", found[key]) for key in keys if complete]
+
+
+def _outcome(old: Entry | None, new: Entry) -> str:
+    what = f"{new.name} for {new.board}"
+    if old is None or new is old:
+        return f"{'Already saved:' if old else 'Saved'} {what}."
+    seeds = sorted({run.seed for run in new.runs})
+    verb = "Added to" if all(run in new.runs for run in old.runs) else "Replaced in"
+    return f"{verb} {what}, which now has {listed(new.languages)} with seed {listed(seeds)}."
 
 
 def _on(board: Board) -> sa.ColumnElement[bool]:

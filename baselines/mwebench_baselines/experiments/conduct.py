@@ -52,7 +52,7 @@ class Schedule:
         """Each run, whether it is done, and what it lacks. Downloads nothing."""
         catalogue = Catalogue()
         names = set(self.names.values())
-        keys = [key for key in catalogue.keys() if key.origin == "shipped" and key.name in names]
+        keys = [key for key in catalogue.index() if key.origin == "shipped" and key.name in names]
         shipped = {run.details.get("job") for key in keys for run in catalogue.entry(key).runs}
         rows: list[list[Value]] = []
         for model, job in self.jobs.items():

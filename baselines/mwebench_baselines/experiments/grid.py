@@ -131,7 +131,8 @@ def narrowed(grid: Grid, how: Narrowing) -> Grid:
         for code in c.requests[0].lang
     }:
         notes.append(
-            f"Narrowed to {listed(sorted(fewer))}, so averages and pooled training differ from the paper's."
+            f"Narrowed to {listed(sorted(fewer))}, "
+            "so averages and pooled training differ from the paper's."
         )
     if how.seeds:
         notes.append(f"Narrowed to the seeds {listed(how.seeds)}.")

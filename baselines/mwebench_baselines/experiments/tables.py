@@ -17,7 +17,7 @@ _WIDEST = 3
 def results_table(grid: Grid, entries: Mapping[int, Entry], long: bool = False) -> Table:
     """A row for each cell and language, and for each metric if there are many or if `long`."""
     catalogue = Catalogue()
-    reported = {key for key in catalogue.keys() if key.origin == "reported"}
+    reported = {key for key in catalogue.index() if key.origin == "reported"}
     found: list[dict[str, Cell]] = []
     rules, notes = [], [*grid.notes]
     for at, cell in enumerate(grid.cells):

@@ -139,4 +139,4 @@ def _paths(heads: Sequence[int]) -> Ints:
     meet = np.where(ups < 0, -2, ups)[:, :, None] == downs[:, None]
     paths = np.where(meet.any(0), _PATH_CODES[meet.argmax(0)], 1)
     known = np.array(heads) >= 0
-    return paths * (known[:, None] & known)  # type: ignore[no-any-return]
+    return paths * (known[:, None] & known)

@@ -106,6 +106,7 @@ class Helsinki:
         self.features = None if config.combine == "alone" else Features(config, setup)
         uses_sbert = config.model == "sbert" or config.combine == "vote"
         self.sbert = Sbert(config, setup) if uses_sbert else None
+        self.linear: list[Features | Sbert] = [one for one in (self.features, self.sbert) if one]
         baseline = BertConfig(encoder=config.encoder, epochs=config.epochs, rate=config.rate)
         pairs = replace(baseline, context=False, mwe=True)
         english = replace(pairs, encoder=config.english_encoder)
@@ -119,7 +120,7 @@ class Helsinki:
 
     def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
         check_models(self.config)
-        for system in filter(None, (self.features, self.sbert)):
+        for system in self.linear:
             system.fit(train, dev)
         for name, part in self.parts.items():
             whole = name == "rest" and self.config.model != "ml2"
@@ -150,13 +151,13 @@ class Helsinki:
         return self.features.explain(use) if self.features else []
 
     def save(self, folder: Path) -> None:
-        for system in filter(None, (self.features, self.sbert)):
+        for system in self.linear:
             system.save(folder)
         for name, part in self.parts.items():
             shutil.copytree(part.folder, folder / name)
 
     def load(self, folder: Path) -> None:
-        for system in filter(None, (self.features, self.sbert)):
+        for system in self.linear:
             system.load(folder)
         for name, part in self.parts.items():
             part.folder = folder / name

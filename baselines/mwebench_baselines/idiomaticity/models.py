@@ -46,7 +46,7 @@ class Models:
             ]
             for rows, padded in self._batches(tokenizer, inputs):
                 places = padded["input_ids"] == tokenizer.mask_token_id
-                # The projection onto the vocabulary costs more than the encoder: only the mask needs it.
+                # Projecting onto the vocabulary costs more than encoding: only the mask needs it.
                 with model.get_output_embeddings().register_forward_pre_hook(
                     lambda _, given, at=places: given[0][at]
                 ):

@@ -110,7 +110,7 @@ class Network(nn.Module):
             padding = self.tokenizer.pad_token_id if key == "pieces" else 0
             arrays[key] = padded = np.full((len(items), *size), padding, first.dtype)
             for row, array in enumerate(column):
-                padded[row, *map(slice, array.shape)] = array
+                padded[row][tuple(map(slice, array.shape))] = array
         return {key: self.device.move(torch.from_numpy(array)) for key, array in arrays.items()}
 
     def encode(self, batch: Batch) -> Tensor:

@@ -124,7 +124,9 @@ class Stepper:
             weight.grad = None
 
     def _capture(self, batch: Batch) -> _Graphs:
-        inputs = {key: batch[key].clone() for key in ("pieces", "types", "mask") if key in batch}
+        inputs: Batch = {
+            key: batch[key].clone() for key in ("pieces", "types", "mask") if key in batch
+        }
         forward, backward = torch.cuda.CUDAGraph(), torch.cuda.CUDAGraph()
         # All shapes share one pool, since each forward is followed at once by its own backward.
         stream = torch.cuda.current_stream()

@@ -187,6 +187,7 @@ def _train(job: Job, folder: Path, device: str) -> tuple[System, dict[str, Any]]
     return system, {
         "job": job.id,
         "training": training,
+        "setting": next((one.part.benchmark.setting for one in job.targets if one.benchmark), None),
         "languages": sorted({example.language for example in train}),
         "hardware": ", ".join(filter(None, [machine, setup.facts.pop("device", None)])),
         "seconds": round(time.monotonic() - started, 1),

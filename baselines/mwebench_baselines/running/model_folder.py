@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mwebench.faults import counted, listed, refusal
-from mwebench.home import tell
+from mwebench.home import home, tell
 from mwebench.identification.sentences import read_for_systems, sentences_of, with_file_ids
 from mwebench.identification.write import with_mwes
 from mwebench.idiomaticity.sheet import read_sheet
@@ -33,6 +33,11 @@ def save(
 def load(folder: Path, device: str) -> tuple[System, dict[str, Any]]:
     """From a model folder, or from the folder of the run that holds it."""
     folder = folder / "model" if (folder / "model" / _ABOUT).is_file() else folder
+    if not (folder / _ABOUT).is_file():
+        remedy = (
+            f"Give the folder that `mwebench run` printed; by default it is in {home() / 'models'}."
+        )
+        raise refusal("this is not a model folder", remedy, str(folder))
     about = read_json(folder / _ABOUT)
     if about.get("format_version") != FORMAT_VERSION:
         raise refusal("this version of mwebench cannot read it", "Upgrade mwebench.", str(folder))
@@ -75,6 +80,8 @@ def apply(folder: Path, source: Source, language: str | None, device: str) -> by
         [*(row[at] for at in kept), *verdict]
         for row, verdict in zip(sheet.rows, verdicts, strict=True)
     ]
+    if (setting := about["details"]["setting"]) and "Setting" not in columns:
+        columns, rows = [*columns, "Setting"], [[*row, setting] for row in rows]
     return render([Table("", columns, rows)], "csv").encode()
 
 

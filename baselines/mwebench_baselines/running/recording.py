@@ -134,6 +134,7 @@ def _evaluation(request: Request, output: Output) -> Evaluation:
     else:
         own = {str(Path(path).resolve()) for path in request.train}
         seen = [one for one in output.job.train if one.path in own]
+        seen += [one for one in output.job.dev if one != target and load(one).labelled]
         if target.benchmark:
             seen = [target._replace(portion=REST)]
         scorer = Scorer(

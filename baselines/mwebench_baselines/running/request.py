@@ -55,9 +55,12 @@ class Request:
         setting = (
             self.task is IDIOMATICITY and self.benchmark and find_benchmark(self.benchmark).setting
         )
-        return settings.configure(
+        config = settings.configure(
             self.recipe.config, {**self.recipe.presets.get(setting or "", {}), **given}
         )
+        # A model that this variant does not use must not set it apart from itself.
+        unused = getattr(config, "irrelevant_models", ())
+        return dataclasses.replace(config, **{key: getattr(type(config), key) for key in unused})
 
     @property
     def settled_regime(self) -> str:
@@ -91,7 +94,7 @@ class Request:
         models = settings.models(self.config)
         return {
             "system": self.system,
-            "track": "open" if models or self.extra else "closed",
+            "track": "open" if models or self.extra else None if self.train else "closed",
             "encoder": models.get("encoder", ""),
             "regime": self.settled_regime,
             "train_languages": list(self.train_lang),
