@@ -5,6 +5,7 @@ Every hint is a small whole number, with 0 for "not known".
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -102,7 +103,9 @@ def _pair(one: str, other: str) -> str:
     return "\t".join(sorted((one, other)))
 
 
+@cache
 def _plain(relation: str) -> str:
+    """Without its subtype, unless that marks a particle, light verb or reflexive."""
     return (
         relation.lower()
         if relation in {"compound:prt", "compound:lvc", "expl:pv"}
@@ -120,6 +123,7 @@ def _in_mwes(sentence: Sentence) -> set[str]:
     return found
 
 
+@cache
 def _rate(inside: int, present: int) -> int:
     """Never seen, seen but never in an MWE, or one of four rates on little or more evidence."""
     if inside <= 0:

@@ -13,6 +13,7 @@ from mwebench.identification.sentences import Sentence
 from mwebench_baselines.neural.network import Encoder
 
 _PIECES_A_WORD = 12
+_FORMS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,8 @@ class Window:
 def windows(sentences: Sequence[Sentence], encoder: Encoder, max_pieces: int) -> list[Window]:
     """Each item has `pieces`, and `first`, the place of each word's first piece (0 in padding)."""
     tokenizer = encoder.tokenizer
-    # Words are split one at a time, as `is_split_into_words` does, so each is split only once.
     forms = list(dict.fromkeys(chain.from_iterable(sentence.forms for sentence in sentences)))
-    split = tokenizer(forms, add_special_tokens=False)["input_ids"] if forms else []
-    unknown = [tokenizer.unk_token_id]
-    pieces = {form: ids[:_PIECES_A_WORD] or unknown for form, ids in zip(forms, split, strict=True)}
+    pieces = _pieces(forms, tokenizer)
     opening, closing = tokenizer.cls_token_id, tokenizer.sep_token_id
     room = encoder.limit(max_pieces) - 2
     found = []
@@ -47,6 +45,19 @@ def windows(sentences: Sequence[Sentence], encoder: Encoder, max_pieces: int) ->
             }
             found.append(Window(index, start, core, _part(sentence, start, end), item))
     return found
+
+
+def _pieces(forms: Sequence[str], tokenizer: Any) -> dict[str, list[int]]:
+    """A word's pieces do not depend on its neighbours, so each form is split only once."""
+    found: list[list[int]] = [[] for _ in forms]
+    starts = range(0, len(forms), _FORMS_AT_ONCE)
+    groups = [forms[start : start + _FORMS_AT_ONCE] for start in starts]
+    split = tokenizer(groups or [[]], is_split_into_words=True, add_special_tokens=False)
+    for group, start in enumerate(starts):
+        for word, piece in zip(split.word_ids(group), split["input_ids"][group], strict=True):
+            found[start + word].append(piece)
+    unknown = [tokenizer.unk_token_id]
+    return {form: ids[:_PIECES_A_WORD] or unknown for form, ids in zip(forms, found, strict=True)}
 
 
 def _spans(offsets: Sequence[int], room: int) -> Iterator[tuple[int, int, range]]:
