@@ -14,6 +14,7 @@ _EPOCHS = "Passes over the training data."
 _BATCH = "Sentences in each step."
 _RATE = "The encoder's peak learning rate."
 _HEAD_RATE = "The head's peak learning rate; auto is the encoder's."
+_DECAY = "A layer's rate over the next one's."
 _PIECES = "The most pieces in one input."
 
 
@@ -37,7 +38,7 @@ class Training:
     batch_size: int | None = setting(32, _BATCH, 1)
     rate: float | None = setting(3e-5, _RATE, 0, 1)
     head_rate: float | None = setting(None, _HEAD_RATE, 0, 1)
-    layer_decay: float = setting(1.0, "Each layer learns this much slower than the next.", 0.1, 1)
+    layer_decay: float | None = setting(1.0, _DECAY, 0.1, 1)
     warmup: float = setting(0.1, "Share of the steps over which the rate rises.", 0, 1)
     weight_decay: float = setting(0.01, "AdamW's weight decay.", 0, 1)
     max_pieces: int = setting(256, f"{_PIECES} Longer sentences are read in windows.", 16)
@@ -59,7 +60,10 @@ class LinkerConfig(Training):
     encoder: str = setting(XLMR_BASE, _ENCODER)
     epochs: int | None = setting(None, f"{_EPOCHS} auto: 10, rising to 30 for small data.", 1)
     batch_size: int | None = setting(None, f"{_BATCH} auto: 32, or 8 under 2,000 sentences.", 1)
-    rate: float | None = setting(None, f"{_RATE} auto: 5e-5, or 2e-5 for a large one.", 0, 1)
+    rate: float | None = setting(
+        None, f"{_RATE} auto: 5e-5, 6e-5 for small data, 2e-5 if large.", 0, 1
+    )
+    layer_decay: float | None = setting(None, f"{_DECAY} auto: 1, or 0.8 for small data.", 0.1, 1)
     head_rate: float | None = setting(5e-4, _HEAD_RATE, 0, 1)
     syntax: bool = setting(True, "Read parts of speech and the tree, where a file has them.")
     lexicon: bool = setting(True, "Read how often lemmas form MWEs in training.")

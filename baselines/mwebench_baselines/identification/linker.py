@@ -141,7 +141,9 @@ class Linker(Neural[LinkerConfig, Sentence]):
             config,
             epochs=config.epochs or min(max(round(20_000 / size), 10), 30),
             batch_size=config.batch_size or (8 if size < 2000 else 32),
-            rate=config.rate or (2e-5 if self.encoder.is_large else 5e-5),
+            rate=config.rate or (2e-5 if self.encoder.is_large else 6e-5 if size < 2000 else 5e-5),
+            layer_decay=config.layer_decay
+            or (0.8 if size < 2000 and not self.encoder.is_large else 1),
         )
 
     def training_items(self, train: Sequence[Sentence]) -> list[Item]:

@@ -30,7 +30,7 @@ def _groups(network: Network, config: Training) -> dict[tuple[float, bool], list
     for name, weight in network.named_parameters():
         layer = re.search(r"\.layers?\.(\d+)\.", name)
         below_top = layers - 1 - int(layer[1]) if layer else layers * ("embeddings" in name)
-        peak = config.rate * config.layer_decay**below_top
+        peak = config.rate * (config.layer_decay or 1) ** below_top
         if weight.requires_grad:
             in_head = name.startswith("head.")
             groups[(config.head_rate or config.rate) if in_head else peak, weight.ndim > 1].append(
