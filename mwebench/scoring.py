@@ -31,7 +31,7 @@ _FILE = (str, os.PathLike, Source)
 
 
 class _Judge(Protocol):
-    def prepare(self) -> None: ...
+    def prepare(self, everything: bool = False) -> None: ...
     def evaluate(self, sources: Sequence[Source]) -> list[Evaluation]: ...
     def evaluate_memory(self, predictions: Any) -> Evaluation: ...
     def validate(self, sources: Sequence[Source]) -> list[str]: ...
@@ -79,6 +79,11 @@ class Scorer:
         self._judges: dict[Task, _Judge] = {}
         if not lazy and (task := self._named_task()):
             self._judge(task).prepare()
+
+    def read_all_gold(self) -> None:
+        """Read every gold file that the options allow, so that no later error is about one."""
+        if task := self._named_task():
+            self._judge(task).prepare(everything=True)
 
     def score(self, predictions: Predictions) -> Report:
         """The report on predictions for one benchmark."""

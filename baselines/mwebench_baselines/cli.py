@@ -90,7 +90,7 @@ def run(
     **asked: Any,
 ) -> None:
     """Train a system, predict, score and store. Scores dev unless given --split."""
-    from mwebench.render.scores import render_reports
+    from mwebench.render.scores import render_reports, weights_table
     from mwebench.results.store import Store
     from mwebench.scoring import language_codes
     from mwebench_baselines.running import jobs, recording
@@ -126,7 +126,7 @@ def run(
         click.echo(render_reports([], form) if form == "json" else "", nl=False)
     if form == "table" and (weights := outputs[0].details.get("features")):
         click.echo()
-        show_tables([recording.weights_table(weights)], form)
+        show_tables([weights_table(weights)], form)
     if draft:
         try:
             tell(*Store().save([draft], replace))

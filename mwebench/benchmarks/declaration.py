@@ -180,7 +180,7 @@ def declare(table: Mapping[str, Any], file: str | None = None) -> Benchmark:
             )
             for name, split in table["splits"].items()
         }
-        given = {key: value for key, value in table.items() if key != "training"}
+        given = {key: value for key, value in table.items() if key not in {"training", "host"}}
         read: dict[str, Any] = {"task": task, "languages": languages, "splits": splits}
         given.setdefault("main_metric", task.headline[0])
         benchmark = Benchmark(**given | read)

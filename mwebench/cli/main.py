@@ -24,6 +24,8 @@ _COMMANDS = {
     "run": "mwebench_baselines.cli",
     "predict": "mwebench_baselines.cli",
     "experiment": "mwebench_baselines.cli",
+    "leaderboard": "mwebench_dashboard.cli",
+    "host": "mwebench.cli.host",
 }
 _LIGHT_COMMANDS = {"score", "validate", "demo", "data", "errors", "results", "convert"}
 

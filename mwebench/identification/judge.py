@@ -27,10 +27,11 @@ class Judge:
         if choice.gold and len(choice.languages) > 1:
             raise refusal("one gold file is one language", "Give --lang once.")
 
-    def prepare(self) -> None:
-        """Read the gold now, if the options say which it is."""
-        if len(parts := self._parts()) == 1:
-            self.gold(parts[0])
+    def prepare(self, everything: bool = False) -> None:
+        """Read the gold now if the options say which it is, or all that they allow."""
+        parts = self._parts()
+        for part in parts if everything or len(parts) == 1 else ():
+            self.gold(part)
 
     def gold(self, part: Part | None) -> tuple[Gold, list[str]]:
         """The gold of a part, and notes on it."""

@@ -35,10 +35,11 @@ class Judge:
         self._uses: dict[tuple[str, bool], list[Use]] = {}
         self._golds: dict[str, dict[str, Gold]] = {}
 
-    def prepare(self) -> None:
-        """Read the gold now, if the options say which it is."""
-        if len(parts := self._parts(None)) == 1:
-            self.golds(parts[0])
+    def prepare(self, everything: bool = False) -> None:
+        """Read the gold now if the options say which it is, or all that they allow."""
+        parts = self._parts(None)
+        for part in parts if everything or len(parts) == 1 else ():
+            self.golds(part)
 
     def golds(self, part: Part | None) -> dict[str, Gold]:
         if str(part) not in self._golds:

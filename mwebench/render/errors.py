@@ -84,6 +84,10 @@ def bracketed(tokens: Sequence[str], mark: Mark | None, span: range | None = Non
     return " ".join(["…"] * (span.start > 0) + words + ["…"] * (span.stop < len(tokens)))
 
 
+def notable_slices(outcome: Outcome) -> list[str]:
+    return sorted(outcome.marks[0].slices & {"seen", "unseen", "discontinuous"})
+
+
 def _lines(task: Task, mistakes: Sequence[Outcome], at: int) -> list[str]:
     one = mistakes[at]
     language = "" if one.language == "und" else f"{one.language} "
@@ -95,10 +99,9 @@ def _lines(task: Task, mistakes: Sequence[Outcome], at: int) -> list[str]:
         return [f"{language}{one.lemmas}"] * opens + [line] + [""] * closes
     places = [place for mark in one.marks for place in mark.positions]
     span = range(max(min(places) - _CONTEXT, 0), min(max(places) + _CONTEXT + 1, len(one.tokens)))
-    slices = one.marks[0].slices & {"seen", "unseen", "discontinuous"}
     width = max(len(mark.category) for mark in one.marks)
     return [
-        f"{language}sentence {one.unit}: {', '.join([one.kind, *sorted(slices)])}",
+        f"{language}sentence {one.unit}: {', '.join([one.kind, *notable_slices(one)])}",
         *(
             f"  {side:<9} {mark.category:<{width}}  {bracketed(one.tokens, mark, span)}"
             for side, mark in (("gold", one.gold), ("predicted", one.predicted))

@@ -161,3 +161,17 @@ def _long_table(reports: Sequence[Report]) -> Table:
         for metric, score in scores.items()
     ]
     return Table("", [*columns, *COUNTS, "signature"], rows)
+
+
+def weights_table(features: Mapping[str, Mapping[str, float]]) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            name,
+            about["weight"],
+            about["per deviation"],
+            percent(about.get("dev change without"), True),
+        ]
+        for name, about in features.items()
+    ]
+    columns = ["Feature", "Weight", "Per deviation", "Dev F1 without it"]
+    return Table("The feature model", columns, rows, ["A positive weight is towards literal."])

@@ -1,4 +1,4 @@
-"""One table, four renderings. In each, a user's text stays text."""
+"""One table, five renderings. In each, a user's text stays text."""
 
 import re
 from collections.abc import Sequence
@@ -59,9 +59,15 @@ def shown(cell: Cell, places: int = 2) -> str:
 
 
 def render(tables: Sequence[Table], form: str) -> str:
-    """The tables in the format `table`, `markdown`, `latex` or `csv`."""
-    renderer = {"table": _terminal, "markdown": _markdown, "latex": _latex, "csv": _csv}[form]
-    return "\n".join(map(renderer, tables))
+    """The tables in the format `table`, `markdown`, `latex`, `csv` or `html`."""
+    renderers = {
+        "table": _terminal,
+        "markdown": _markdown,
+        "latex": _latex,
+        "csv": _csv,
+        "html": _html,
+    }
+    return "\n".join(map(renderers[form], tables))
 
 
 def _terminal(table: Table) -> str:
@@ -162,6 +168,20 @@ def _latex(table: Table) -> str:
     lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}"]
     lines += [f"% {printable(note)}" for note in signatures]
     return "\n".join([*lines, r"\end{table}", ""])
+
+
+def _html(table: Table) -> str:
+    from html import escape
+
+    styles = ["" if table.is_text(at) else ' class="figure"' for at in range(len(table.columns))]
+
+    def line(cells: Sequence[Cell], tag: str = "td") -> str:
+        pairs = zip(cells, styles, strict=True)
+        return f"<tr>{''.join(f'<{tag}{style}>{escape(shown(c))}</{tag}>' for c, style in pairs)}</tr>\n"
+
+    rows = line(table.columns, "th") + "".join(map(line, table.rows))
+    notes = "".join(f"<small>{escape(note)}</small>\n" for note in table.notes)
+    return f"<h2>{escape(table.title)}</h2>\n<table>\n{rows}</table>\n{notes}"
 
 
 def _csv(table: Table) -> str:

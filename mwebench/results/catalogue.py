@@ -1,6 +1,6 @@
 """Every entry that there is: stored here, shipped with the project, or reported by others."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mwebench.benchmarks.declaration import builtin, find_benchmark
 from mwebench.faults import listed, quoted, refusal
+from mwebench.report import Score
 from mwebench.results import folders, published
 from mwebench.results.entry import MAX_NAME, Board, Entry, Origin
 from mwebench.results.store import Store
@@ -70,6 +71,11 @@ class Catalogue:
             *(entry for entry in shipped if saved.get(entry.name) != (entry.hashes, entry.scores)),
             *(entry for key, entry in self._reported.items() if key.board == board),
         ]
+
+    def scores_of(self, key: Key) -> Mapping[str, Mapping[str, Score]]:
+        if key.origin == "shipped":
+            return folders.read_listing(self._folders[key]).scores
+        return self.entry(key).scores
 
     def entry(self, key: Key) -> Entry:
         if key.origin == "reported":

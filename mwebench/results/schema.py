@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = sa.MetaData()
 
@@ -50,5 +50,25 @@ gold_files = sa.Table(
     "gold_files",
     metadata,
     sa.Column("sha256", sa.Text, primary_key=True),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+
+teams = sa.Table(
+    "teams",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("token_sha256", sa.Text, nullable=False),
+    sa.Column("revoked", sa.Boolean, nullable=False),
+)
+
+submissions = sa.Table(
+    "submissions",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("team", sa.ForeignKey("teams.name"), nullable=False),
+    *(
+        sa.Column(name, sa.Text, nullable=False)
+        for name in ("phase", "track", "received_at", "file_name")
+    ),
     sa.Column("content", sa.LargeBinary, nullable=False),
 )

@@ -40,7 +40,7 @@ class Store:
                 new = merged(old, entry, overwrite, as_seed) if old else entry
                 said.append(_outcome(old, new))
                 if new is not old:
-                    _write(connection, Draft(new, files))
+                    write_entry(connection, Draft(new, files))
         return said
 
     def update(self, changes: Iterable[tuple[Entry | None, Draft]]) -> None:
@@ -49,7 +49,7 @@ class Store:
             for before, after in changes:
                 if _whole(connection, after.entry.board, after.entry.name) != before:
                     raise refusal(f"{after.entry.name} changed meanwhile", "Run it again.")
-                _write(connection, after)
+                write_entry(connection, after)
 
     def remove(self, board: Board, name: str) -> None:
         with transaction(self.path, writing=True) as connection:
@@ -147,7 +147,7 @@ def _whole(connection: sa.Connection, board: Board, name: str) -> Entry | None:
     return None
 
 
-def _write(connection: sa.Connection, draft: Draft) -> None:
+def write_entry(connection: sa.Connection, draft: Draft) -> None:
     entry = draft.entry
     connection.execute(_ENTRIES.delete().where(_on(entry.board), _ENTRIES.c.name == entry.name))
     row = {

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from tests.speed.timing import DATA, MWEBENCH
 
-BENCHMARKS = ["scoring"]
+BENCHMARKS = ["scoring", "results", "dashboard", "features", "training"]
 
 if not DATA.is_dir():
     sys.exit(f"The benchmarks need the real corpora and system outputs in {DATA}.")
 with tempfile.TemporaryDirectory() as scratch:
-    os.environ |= {"MWEBENCH_HOME": scratch, "MWEBENCH_OFFLINE": "1"}
+    os.environ |= {"MWEBENCH_HOME": scratch}
     os.environ.pop("MWEBENCH_DB", None)
     # An installed package has its bytecode, so the timed commands must be able to write theirs.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

@@ -10,7 +10,6 @@ from mwebench.benchmarks.declaration import find_benchmark
 from mwebench.evaluation import Evaluation
 from mwebench.identification.write import with_mwes
 from mwebench.idiomaticity.submission import OFFICIAL_NAME, SETTINGS, ids_hash, submission_csv
-from mwebench.render.table import Cell, Table, percent
 from mwebench.report import Hashes, Report
 from mwebench.resampling import Resampling
 from mwebench.results import standoff
@@ -106,20 +105,6 @@ def record(request: Request, outputs: Sequence[Output]) -> Record:
     ]
     notes = [*entry.notes, *_held_out(outputs)]
     return Record(report, Draft(replace(entry, runs=runs, notes=notes), gold_files))
-
-
-def weights_table(features: Mapping[str, Mapping[str, float]]) -> Table:
-    rows: list[list[Cell]] = [
-        [
-            name,
-            about["weight"],
-            about["per deviation"],
-            percent(about.get("dev change without"), True),
-        ]
-        for name, about in features.items()
-    ]
-    columns = ["Feature", "Weight", "Per deviation", "Dev F1 without it"]
-    return Table("The feature model", columns, rows, ["A positive weight is towards literal."])
 
 
 def _words(target: Dataset) -> str:

@@ -1,0 +1,23 @@
+"""The entry script. A server that hosts a task has only the pages that cannot reach its gold."""
+
+import streamlit as st
+
+from mwebench_dashboard import server, widgets
+
+PAGES = {
+    "ranking": "Ranking",
+    "system": "System",
+    "compare": "Compare",
+    "errors": "Errors",
+    "crosslingual": "Cross-lingual",
+    "score": "Score a file",
+    "benchmarks": "Benchmarks",
+}
+HOSTED_PAGES = {"ranking": "Ranking", "submit": "Submit", "rules": "Rules"}
+
+st.set_page_config(page_title="mwebench", layout="wide")
+widgets.add_styles()
+titles = HOSTED_PAGES if server.hosts_a_task() else PAGES
+pages = [st.Page(f"views/{name}.py", title=title) for name, title in titles.items()]
+with widgets.showing_problems():
+    st.navigation(pages, position="top").run()

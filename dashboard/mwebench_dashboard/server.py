@@ -1,0 +1,70 @@
+"""What the pages may read and do. All their data comes through here."""
+
+import os
+from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
+
+from mwebench import home
+from mwebench.faults import refusal
+from mwebench.hosting.desk import Desk
+from mwebench.hosting.public import PublicCatalogue
+from mwebench.mistakes import Outcome, outcomes_of
+from mwebench.results import catalogue as entries
+from mwebench.results.entry import Board, Entry
+from mwebench.results.golds import Golds
+from mwebench.subjects import Subject, of_entry
+from mwebench_dashboard.cli import ALLOW_SAVE, TASK
+
+
+def allows_save() -> bool:
+    return bool(os.environ.get(ALLOW_SAVE)) and not hosts_a_task()
+
+
+def hosts_a_task() -> bool:
+    return bool(os.environ.get(TASK))
+
+
+def desk() -> Desk:
+    return Desk(Path(os.environ[TASK]))
+
+
+def revision() -> tuple[Path, bytes]:
+    """Changes whenever the store does: SQLite counts its commits in the file's header."""
+    path = home.database()
+    if not path.is_file():
+        return path, b""
+    with path.open("rb") as stream:
+        return path, stream.read(100) + str(path.stat().st_mtime_ns).encode()
+
+
+class _Remembering(entries.Catalogue):
+    def listing(self, board: Board, metrics: Collection[str] | None) -> list[Entry]:
+        wanted = None if metrics is None else frozenset(metrics)
+        return _listing(revision(), entries.SHIPPED, board, wanted)
+
+
+@lru_cache(maxsize=32)
+def _listing(_: object, shipped: Path, board: Board, metrics: frozenset[str] | None) -> list[Entry]:
+    return entries.Catalogue(shipped=shipped).listing(board, metrics)
+
+
+def catalogue() -> entries.Catalogue:
+    return PublicCatalogue(desk()) if hosts_a_task() else _Remembering(shipped=entries.SHIPPED)
+
+
+def subject(key: entries.Key) -> Subject:
+    """An entry with its predictions, and its gold if that is on this machine."""
+    if hosts_a_task():
+        raise refusal("predictions are not public")
+    found = catalogue()
+    return of_entry(found.entry(key), Golds(found.store, download=False))
+
+
+def outcomes(key: entries.Key, language: str) -> list[Outcome]:
+    return _outcomes(revision(), key, language)
+
+
+@lru_cache(maxsize=4)
+def _outcomes(_: object, key: entries.Key, language: str) -> list[Outcome]:
+    return outcomes_of(subject(key), [language], None)

@@ -1,0 +1,52 @@
+"""What the benchmarks hold, and what the metrics mean."""
+
+import streamlit as st
+
+from mwebench.benchmarks.declaration import builtin
+from mwebench.benchmarks.stats import is_here, statistics
+from mwebench.render.table import Cell, Table
+from mwebench_dashboard import server, widgets
+
+st.title("Benchmarks")
+benchmark = builtin()[
+    widgets.choose(st.columns(3)[0], "Benchmark", "benchmark", builtin(), default="parseme-1.2")
+]
+task = benchmark.task
+widgets.answer(benchmark.title)
+widgets.aside(f"Licence: {benchmark.licence}", f"Cite: {benchmark.citation}")
+
+st.subheader("Metrics", anchor=False)
+widgets.table(Table("", ["Metric", "Meaning"], list(task.metrics.values())))
+combined = (
+    "pool their rows"
+    if task.pooled
+    else "are averaged in precision and recall, and F1 is that of the averages"
+)
+widgets.aside(f"Languages {combined}. Intervals are 95% bootstrap intervals over {task.unit}s.")
+
+st.subheader("Sizes", anchor=False)
+splits = benchmark.splits.values()
+rows: list[list[Cell]] = [
+    [code, *(one.sizes.get(code) for one in splits)] for code in benchmark.languages
+]
+widgets.table(
+    Table("", ["Language", *benchmark.splits], rows, ["Rows." if task.pooled else "Sentences."])
+)
+catalogue = server.catalogue()
+sample = [catalogue.scores_of(key) for key in catalogue.index(benchmark.name)[-20:]]
+if names := sorted(
+    {
+        m[4:]
+        for scores in sample
+        for found in scores.values()
+        for m in found
+        if m.startswith("mwe:") and found[m].f1 is not None
+    }
+):
+    widgets.aside(f"Categories: {', '.join(names)}.")
+
+st.subheader("On this machine", anchor=False)
+if any(map(is_here, benchmark.parts())):
+    widgets.table(statistics(benchmark, benchmark.parts()))
+else:
+    st.code(f"mwebench data fetch {benchmark.name}", language="bash")

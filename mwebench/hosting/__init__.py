@@ -1,0 +1,1 @@
+"""Running a shared task: hidden gold, teams, phases and final results."""

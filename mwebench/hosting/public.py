@@ -1,0 +1,93 @@
+"""All that anyone but the organiser can learn of a hosted task: scores, once their phase shows them.
+
+Nothing here loads a run, so no prediction, per-sentence count or annotation can get out.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from mwebench.faults import refusal
+from mwebench.hosting.desk import Desk
+from mwebench.metrics import ALL
+from mwebench.render.table import Cell, Table, percent
+from mwebench.report import Score
+from mwebench.results.catalogue import Catalogue, Key, key_of
+from mwebench.results.entry import Board, Entry
+from mwebench.results.ranking import rank_entries
+
+
+def visible(desk: Desk, phase: str) -> dict[int, Entry]:
+    """The scores of a phase's submissions by number; none while the phase hides them."""
+    if not desk.rules.phase(phase).shows_scores(desk.now()):
+        return {}
+    entries = desk.store.listing(desk.board(phase), desk.benchmark.task.metrics)
+    return {int(entry.name): replace(entry, signature="") for entry in entries}
+
+
+def counted(desk: Desk, phase: str) -> dict[int, Entry]:
+    """The submission that counts for each team and track, under the team's name."""
+    entries, benchmark = visible(desk, phase), desk.benchmark
+    languages = benchmark.splits[desk.rules.phase(phase).split].languages
+    ranking = rank_entries(
+        desk.board(phase), benchmark.task, list(entries.values()), benchmark.main_metric, languages
+    )
+    merit = {int(one.entry.name): one.score.f1 or 0 for one in ranking.standings}
+    rows = [row for row in desk.received() if row.id in entries]
+    if desk.rules.counts == "best":
+        rows.sort(key=lambda row: merit.get(row.id, 0))
+    chosen = {(row.team, row.track): row.id for row in rows}
+    several = [team for team, _ in chosen]
+    return {
+        number: replace(
+            entries[number],
+            name=f"{team} ({track})" if several.count(team) > 1 else team,
+            system={"track": track},
+        )
+        for (team, track), number in chosen.items()
+    }
+
+
+class PublicCatalogue(Catalogue):
+    """A board for each phase that shows its scores."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._entries = {
+            key_of(entry): entry
+            for phase in desk.rules.phases
+            for entry in counted(desk, phase.name).values()
+        }
+
+    def index(self, benchmark: str | None = None, split: str | None = None) -> list[Key]:
+        return [key for key in self._entries if split in {None, key.board.split}]
+
+    def listing(self, board: Board, metrics: Collection[str] | None) -> list[Entry]:
+        return [entry for key, entry in self._entries.items() if key.board == board]
+
+    def scores_of(self, key: Key) -> Mapping[str, Mapping[str, Score]]:
+        return self._entries[key].scores
+
+    def entry(self, key: Key) -> Entry:
+        raise refusal("predictions are not public")
+
+
+def history_table(desk: Desk, token: str) -> Table:
+    """A team's own submissions. Which is its best stays hidden with the scores."""
+    team, metric = desk.team_of(token), desk.benchmark.main_metric
+    entries = {
+        number: entry
+        for phase in desk.rules.phases
+        for number, entry in visible(desk, phase.name).items()
+    }
+    rows: list[list[Cell]] = [
+        [
+            row.id,
+            row.phase,
+            row.track,
+            row.received_at[:19].replace("T", " "),
+            percent(entries[row.id].scores[ALL][metric].f1) if row.id in entries else None,
+            "" if row.id in entries else "hidden until the phase ends",
+        ]
+        for row in reversed(desk.received())
+        if row.team == team
+    ]
+    return Table("", ["Number", "Phase", "Track", "Received (UTC)", "F1", "Note"], rows)
