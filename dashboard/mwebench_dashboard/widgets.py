@@ -113,6 +113,8 @@ def choose(
     """A choice that is kept in the address, so that the view can be shared."""
     named = {name(option): option for option in options}
     index = next((at for at, option in enumerate(named.values()) if option == default), 0)
+    if key in st.session_state and st.session_state[key] not in named:
+        del st.session_state[key]  # It was chosen on another page or board.
     chosen = place.selectbox(label, list(named), index, key=key, bind="query-params")
     return named.get(chosen, next(iter(named.values())))
 

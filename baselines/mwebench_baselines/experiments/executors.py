@@ -1,6 +1,7 @@
 """Run jobs one after another, side by side on this machine, or on Slurm."""
 
 import gc
+import logging
 import multiprocessing
 import queue
 import traceback
@@ -71,6 +72,8 @@ def on_slurm(work: Work, options: Mapping[str, str], device: str, keep_models: b
     """One job array. `options` are sbatch's, such as partition, time and gres."""
     with needing("baselines", "Slurm"):
         import submitit
+    # submitit logs to standard output, which is for the table.
+    logging.getLogger("submitit").handlers = [logging.NullHandler()]
     if not work:
         return
     try:

@@ -42,7 +42,7 @@ def regimes() -> None:
     metric = widgets.choose(
         places[2], "Metric", "metric", IDENTIFICATION.headline, IDENTIFICATION.title
     )
-    chosen = [widgets.choose(places[0], "System", "system", names)]
+    chosen = [widgets.choose(places[0], "System", "first", names)]
     chosen.append(
         widgets.choose(places[1], "Beside", "beside", names, default=names[min(1, len(names) - 1)])
     )
@@ -85,7 +85,7 @@ def training_of(entry: Entry) -> str | None:
 
 
 def grid() -> None:
-    split = widgets.choose(st.columns(5)[0], "Our split", "split", ["dev", "eval"])
+    split = widgets.choose(st.columns(5)[0], "Our split", "ours", ["dev", "eval"])
     headings = {
         split: f"Ours, on {split}",
         "test": "The thesis's, on test, which has no public labels",
