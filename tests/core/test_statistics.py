@@ -74,7 +74,6 @@ def test_error_rates(task, simulate, huge):
         rejected += test.p < 0.05
         covered += low <= truth <= high
         covered_difference += test.interval[0] <= 0 <= test.interval[1]
-    print(rejected, covered, covered_difference)
     assert 30 <= rejected <= 70
     assert 920 <= covered <= 970
     assert 920 <= covered_difference <= 970

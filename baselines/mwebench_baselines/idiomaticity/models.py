@@ -101,9 +101,11 @@ class Models:
 
             return pretrained(SentenceTransformer, name, "embedder", device=str(self.place))
 
+        size = 12 if self.place.type == "cpu" else 64
+
         def compute(batch: list[str]) -> Floats:
             with advising_on_memory():
-                return load().encode(batch, batch_size=64, show_progress_bar=False)  # type: ignore[no-any-return]
+                return load().encode(batch, batch_size=size, show_progress_bar=False)  # type: ignore[no-any-return]
 
         return cached("embedding", name, texts, compute)
 
@@ -120,7 +122,8 @@ class Models:
         self, tokenizer: Any, inputs: Sequence[list[int]]
     ) -> Iterator[tuple[list[int], Any]]:
         order = sorted(range(len(inputs)), key=lambda at: -len(inputs[at]))
-        budget = 2048 if self.place.type == "cpu" else 8192
+        # On a CPU small batches are as quick for each piece, and have less padding.
+        budget = 512 if self.place.type == "cpu" else 8192
         while order:
             size = max(1, budget // len(inputs[order[0]]))
             rows, order = order[:size], order[size:]
