@@ -57,7 +57,7 @@ if best.score.interval:
 if ours and ranking.reported:
     lead += f". The best reported figure is {shown(percent(ranking.reported[0].score.f1), 1)}"
 widgets.answer(f"{lead}.")
-widgets.aside(title(ranking))
+widgets.aside(title(ranking), *best.entry.notes)
 
 charted = [*ours[:CHARTED], *ranking.reported[: CHARTED_REPORTED if ours else CHARTED]]
 names = widgets.labels([key_of(one.entry) for one in charted])
