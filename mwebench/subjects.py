@@ -8,6 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from mwebench.benchmarks.declaration import builtin, find_benchmark
 from mwebench.counts import Counts
 from mwebench.evaluation import Evaluation
 from mwebench.faults import listed, refusal
@@ -85,8 +86,9 @@ class Finder:
 
     @staticmethod
     def of(benchmark: str | None = None, **choice: Any) -> "Finder":
-        # "own" names the boards of users' own gold files, and is no benchmark to score against.
-        named = None if benchmark == "own" else benchmark
+        # A board may also be that of a user's own gold or a hosted task, with no declaration.
+        declared = str(benchmark).lower() in builtin() or str(benchmark).endswith(".toml")
+        named = benchmark if declared else None
         return Finder(Scorer(benchmark=named, lazy=True, **choice), benchmark)
 
     def subjects(self, given: Predictions, name: str) -> list[Subject]:
@@ -98,6 +100,8 @@ class Finder:
             entries = [catalogue.entry(key) for key in keys]
             entries = [one for one in entries if wanted <= set(one.languages)] or entries
             return [of_entry(entry, golds) for entry in entries]
+        if self.benchmark and not self.scorer.choice.gold:
+            find_benchmark(self.benchmark)
         return [of_evaluation(name, evaluation) for evaluation in self.scorer.evaluate(given)]
 
     def only(self, given: Predictions) -> Subject:

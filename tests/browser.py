@@ -50,3 +50,10 @@ def pick(page, label, option):
 def upload(page, path):
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").first.set_input_files(path)
+
+
+def download(page, label):
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).last.click()
+    return started.value.path().read_text()

@@ -63,7 +63,7 @@ def leaderboard(
             raise refusal("a server that hosts a task cannot --allow-save", "Leave it out.")
         desk = Desk(task)
         desk.check_gold()
-        upload_mib = desk.rules.max_upload_mib + 1
+        upload_mib = desk.rules.max_upload_mib
     try:
         socket.create_server((host, port), family=socket.getaddrinfo(host, port)[0][0]).close()
     except OSError as error:

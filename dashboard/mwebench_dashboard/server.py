@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from mwebench import home
+from mwebench.benchmarks.declaration import builtin
 from mwebench.faults import refusal
 from mwebench.hosting.desk import Desk
 from mwebench.hosting.public import PublicCatalogue
@@ -51,6 +52,11 @@ def _listing(_: object, shipped: Path, board: Board, metrics: frozenset[str] | N
 
 def catalogue() -> entries.Catalogue:
     return PublicCatalogue(desk()) if hosts_a_task() else _Remembering(shipped=entries.SHIPPED)
+
+
+def main_metric(board: Board) -> str | None:
+    declared = desk().benchmark if hosts_a_task() else builtin().get(board.benchmark)
+    return declared.main_metric if declared else None
 
 
 def subject(key: entries.Key) -> Subject:

@@ -1,5 +1,6 @@
 """Controls and displays. Streamlit reads most text as Markdown, so users' text goes through these."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
@@ -46,7 +47,8 @@ def answer(text: str) -> None:
 
 def aside(*lines: str) -> None:
     if lines:
-        st.html("".join(f'<p class="aside">{escape(line)}</p>' for line in lines))
+        coded = (re.sub("`(mwebench [^`]+)`", r"<code>\1</code>", escape(line)) for line in lines)
+        st.html("".join(f'<p class="aside">{line}</p>' for line in coded))
 
 
 @contextmanager
@@ -115,11 +117,15 @@ def choose(
     index = next((at for at, option in enumerate(named.values()) if option == default), 0)
     if key in st.session_state and st.session_state[key] not in named:
         del st.session_state[key]  # It was chosen on another page or board.
-    chosen = place.selectbox(label, list(named), index, key=key, bind="query-params")
+    chosen = place.selectbox(
+        label, list(named), index, key=key, bind="query-params", persist_state="session"
+    )
     return named.get(chosen, next(iter(named.values())))
 
 
-def choose_board(places: Sequence[Any], keys: Sequence[Key]) -> Board:
+def choose_board(
+    places: Sequence[Any], keys: Sequence[Key], preferred: Sequence[Key] = ()
+) -> Board:
     boards = boards_of(keys)
     if not boards:
         hosted = "No scores are public yet. The Rules page says when they will be."
@@ -130,7 +136,14 @@ def choose_board(places: Sequence[Any], keys: Sequence[Key]) -> Board:
     benchmark = choose(places[0], "Benchmark", "benchmark", names, default=_USUAL_BOARD.benchmark)
     own = [board for board in boards if board.benchmark == benchmark]
     label = "Phase" if server.hosts_a_task() else "Split"
-    return choose(places[1], label, "split", own, lambda board: board.split)
+    return choose(
+        places[1],
+        label,
+        "split",
+        own,
+        lambda board: board.split,
+        next((key.board for key in preferred if key.board in own), None),
+    )
 
 
 def scored_keys() -> list[Key]:

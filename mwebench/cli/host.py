@@ -125,6 +125,7 @@ def backup(desk: "Desk", file: Path, replace: bool) -> None:
     from mwebench.hosting.finishing import copy_store
 
     copy_store(desk.store.path, file, replace)
+    tell(f"Backed up to {file}.")
 
 
 @host.command()
@@ -136,6 +137,7 @@ def restore(desk: "Desk", file: Path, replace: bool) -> None:
     from mwebench.hosting.finishing import copy_store
 
     copy_store(file, desk.store.path, replace)
+    tell(f"Restored {desk.store.path}.")
 
 
 @host.command()

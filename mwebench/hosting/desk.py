@@ -7,6 +7,7 @@ commands read those entries whole; everyone else gets them through `public`.
 import hashlib
 import secrets
 import zlib
+from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -89,7 +90,10 @@ class Desk:
             )
 
     def submit(self, token: str, phase_name: str, track: str, upload: Source) -> int:
-        """Accept an upload and give its number, or refuse it at no cost to the team."""
+        """Accept an upload and give its number, or refuse it at no cost to the team.
+
+        Each team's are numbered apart, so that none learns how often the others submit.
+        """
         now, phase = self.now(), self.rules.phase(phase_name)
         self.team_of(token)
         if not phase.is_open(now):
@@ -115,7 +119,7 @@ class Desk:
                 sa.select(submissions).filter_by(**row).order_by(submissions.c.id.desc())
             ).first()
             if latest and latest.content == packed:
-                return int(latest.id)
+                return _ordinal(connection, team, latest.id)
             today, in_all = self._remaining(connection, team, phase, now)
             if not today:
                 quota = f"{self.rules.per_day} a day" if in_all else f"{self.rules.in_all} in all"
@@ -123,7 +127,7 @@ class Desk:
             kept = {"received_at": now.isoformat(), "file_name": upload.name, "content": packed}
             number = int(connection.execute(submissions.insert(), row | kept).lastrowid)
             write_entry(connection, Draft(replace(entry, name=str(number)), {}))
-        return number
+            return _ordinal(connection, team, number)
 
     def check_gold(self) -> None:
         for phase in self.rules.phases:
@@ -137,7 +141,9 @@ class Desk:
     def rescore(self) -> list[str]:
         """Score every kept upload against the gold as it is now, all or nothing. Says what moved."""
         changes, lines = [], []
+        sent: Counter[str] = Counter()
         for row in self.received():
+            sent[row.team] += 1
             before = self.store.entry(self.board(row.phase), str(row.id))
             after = replace(
                 self._entry(self.rules.phase(row.phase), self.upload(row.id)), name=str(row.id)
@@ -145,14 +151,20 @@ class Desk:
             if before and after != before:
                 changes.append((before, Draft(after, {})))
                 lines += [
-                    f"{row.team}, submission {row.id}: {line}"
+                    f"{row.team}, submission {sent[row.team]}: {line}"
                     for line in drift(before, after, brief=True)
                 ]
         self.store.update(changes)
         return lines
 
     def evaluate(self, phase: Phase, upload: Source) -> Evaluation:
-        evaluation, *others = self._scorer(phase).evaluate(upload)
+        try:
+            evaluation, *others = self._scorer(phase).evaluate(upload)
+        except InputError as error:
+            # A team has no options to give.
+            remedy = f"Check that the file is for the {phase.name} phase."
+            faults = (f._replace(remedy=remedy) if "--" in f.remedy else f for f in error.faults)
+            raise InputError(*faults) from None
         if others:
             raise refusal("it holds predictions for two settings", "Submit one.", upload.name)
         return evaluation
@@ -177,6 +189,11 @@ class Desk:
         today, *days = (time.astimezone(phase.closes.tzinfo).date() for time in times)
         in_all = max(self.rules.in_all - len(days), 0)
         return max(min(self.rules.per_day - days.count(today), in_all), 0), in_all
+
+
+def _ordinal(connection: sa.Connection, team: str, number: int) -> int:
+    own = (submissions.c.team == team) & (submissions.c.id <= number)
+    return connection.execute(sa.select(sa.func.count()).where(own)).scalar_one()
 
 
 def _hash(token: str) -> str:

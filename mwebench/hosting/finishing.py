@@ -31,11 +31,10 @@ def publish(desk: Desk, out: Path) -> None:
     benchmark, sections = desk.benchmark, []
     for phase in (phase for phase in reversed(desk.rules.phases) if desk.now() >= phase.closes):
         entries = list(counted(desk, phase.name).values())
-        languages = benchmark.splits[phase.split].languages
         for track in desk.rules.tracks:
             for metric in benchmark.task.headline:
                 ranking = rank_entries(
-                    desk.board(phase.name), benchmark.task, entries, metric, languages, track
+                    desk.board(phase.name), benchmark.task, entries, metric, (), track
                 )
                 if not ranking.standings:
                     continue
@@ -61,10 +60,19 @@ def publish(desk: Desk, out: Path) -> None:
 def release(desk: Desk, overwrite: bool) -> list[str]:
     """Copy the gold and the submissions that count into the ordinary store, where all can be seen."""
     if running := [phase.name for phase in desk.rules.phases if desk.now() < phase.closes]:
-        raise refusal(f"{listed(running)} has not ended", "Release the gold after the last phase.")
+        raise refusal(
+            f"not every phase has ended ({listed(running)})",
+            "Release the gold after the last phase.",
+        )
     drafts = []
     for phase in desk.rules.phases:
-        for number, entry in counted(desk, phase.name).items():
+        entries = counted(desk, phase.name)
+        ours = {hashes.words for entry in entries.values() for hashes in entry.hashes.values()}
+        there = Store().listing(desk.board(phase.name), ())
+        if ours and any(ours.isdisjoint(h.words for h in one.hashes.values()) for one in there):
+            cause = f"the store has another task called {desk.benchmark.name}"
+            raise refusal(cause, "Remove its entries, or name another store with MWEBENCH_DB.")
+        for number, entry in entries.items():
             whole = draft(
                 entry.name, desk.evaluate(phase, desk.upload(number)), Resampling(), entry.system
             )

@@ -41,7 +41,11 @@ def check(desk: Desk, out: Path) -> list[Table]:
 
 def _texts(part: Part) -> list[str]:
     if part.benchmark.task.pooled:
-        return [use.target for use in part_uses(part, True) if use.language == part.language]
+        uses = part_uses(part, True)
+        if not all(use.target for use in uses):
+            remedy = "Add MWE and Target columns, or name their file as the split's `inputs`."
+            raise refusal("it has no sentences", remedy, str(part.gold.path))
+        return [use.target for use in uses if use.language == part.language]
     words = read_cupt(part.gold.path, also=()).words
     bounds = words.starts.tolist()
     return [

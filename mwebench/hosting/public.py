@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from mwebench.faults import refusal
 from mwebench.hosting.desk import Desk
-from mwebench.metrics import ALL
 from mwebench.render.table import Cell, Table, percent
 from mwebench.report import Score
 from mwebench.results.catalogue import Catalogue, Key, key_of
@@ -21,17 +20,23 @@ def visible(desk: Desk, phase: str) -> dict[int, Entry]:
     if not desk.rules.phase(phase).shows_scores(desk.now()):
         return {}
     entries = desk.store.listing(desk.board(phase), desk.benchmark.task.metrics)
-    return {int(entry.name): replace(entry, signature="") for entry in entries}
+    system = {
+        "task_languages": list(desk.benchmark.splits[desk.rules.phase(phase).split].languages)
+    }
+    return {int(entry.name): replace(entry, signature="", system=system) for entry in entries}
+
+
+def _merits(desk: Desk, phase: str, entries: Mapping[int, Entry]) -> dict[int, float]:
+    """The main metric's F1 over all the phase's languages."""
+    task, metric = desk.benchmark.task, desk.benchmark.main_metric
+    ranking = rank_entries(desk.board(phase), task, list(entries.values()), metric)
+    return {int(one.entry.name): one.score.f1 or 0 for one in ranking.standings}
 
 
 def counted(desk: Desk, phase: str) -> dict[int, Entry]:
     """The submission that counts for each team and track, under the team's name."""
-    entries, benchmark = visible(desk, phase), desk.benchmark
-    languages = benchmark.splits[desk.rules.phase(phase).split].languages
-    ranking = rank_entries(
-        desk.board(phase), benchmark.task, list(entries.values()), benchmark.main_metric, languages
-    )
-    merit = {int(one.entry.name): one.score.f1 or 0 for one in ranking.standings}
+    entries = visible(desk, phase)
+    merit = _merits(desk, phase, entries)
     rows = [row for row in desk.received() if row.id in entries]
     if desk.rules.counts == "best":
         rows.sort(key=lambda row: merit.get(row.id, 0))
@@ -41,7 +46,7 @@ def counted(desk: Desk, phase: str) -> dict[int, Entry]:
         number: replace(
             entries[number],
             name=f"{team} ({track})" if several.count(team) > 1 else team,
-            system={"track": track},
+            system={**entries[number].system, "track": track},
         )
         for (team, track), number in chosen.items()
     }
@@ -72,22 +77,22 @@ class PublicCatalogue(Catalogue):
 
 def history_table(desk: Desk, token: str) -> Table:
     """A team's own submissions. Which is its best stays hidden with the scores."""
-    team, metric = desk.team_of(token), desk.benchmark.main_metric
-    entries = {
-        number: entry
+    team = desk.team_of(token)
+    merit = {
+        number: f1
         for phase in desk.rules.phases
-        for number, entry in visible(desk, phase.name).items()
+        for number, f1 in _merits(desk, phase.name, visible(desk, phase.name)).items()
     }
     rows: list[list[Cell]] = [
         [
-            row.id,
+            number,
             row.phase,
             row.track,
             row.received_at[:19].replace("T", " "),
-            percent(entries[row.id].scores[ALL][metric].f1) if row.id in entries else None,
-            "" if row.id in entries else "hidden until the phase ends",
+            percent(merit.get(row.id)),
+            "" if row.id in merit else "hidden until the phase ends",
         ]
-        for row in reversed(desk.received())
-        if row.team == team
+        for number, row in enumerate((row for row in desk.received() if row.team == team), 1)
     ]
+    rows.reverse()
     return Table("", ["Number", "Phase", "Track", "Received (UTC)", "F1", "Note"], rows)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mwebench.benchmarks.declaration import Part
+from mwebench.benchmarks.declaration import Part, builtin
 from mwebench.benchmarks.download import obtain
 from mwebench.evaluation import Choice, Evaluation
 from mwebench.faults import Fault, InputError, counted, listed, refusal
@@ -125,9 +125,12 @@ class Judge:
         allowed = recognise.allowed_parts(self.choice)
         parts = recognise.candidates(prediction, allowed)
         if not parts:
-            for other in recognise.candidates(prediction, recognise.allowed_parts(Choice())):
-                cause = f"it looks like {other}, which the options rule out"
-                raise refusal(cause, f"Leave them out, or give {other.options}.", prediction.name)
+            named = self.choice.benchmark
+            wider = Choice(benchmark=named if named and named.name not in builtin() else None)
+            for other in recognise.candidates(prediction, recognise.allowed_parts(wider)):
+                cause = f"it looks like {other}, which is not what was asked for"
+                remedy = "Leave out --benchmark, --lang and --split, or correct them."
+                raise refusal(cause, remedy, prediction.name)
             unknown = recognise.unrecognised(prediction, allowed, verb)
             raise InputError(*prediction.faults, *unknown.faults)
         if len(parts) == 1:

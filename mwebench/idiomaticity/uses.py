@@ -58,8 +58,8 @@ def uses_of(sheet: Sheet, labelled: bool) -> list[Use]:
     ]
 
 
-def read_uses(given: Readable) -> list[Use]:
-    """A file of sentences and expressions, with labels if it has any."""
+def read_uses(given: Readable, labels: bool = True) -> list[Use]:
+    """A file of sentences and expressions, with its `labels` if it has any."""
     sheet = read_sheet(given)
     sheet.require("MWE", "Target", expected="MWE,Target (ID, Language, Previous, Next optional)")
     cells = zip(sheet.column("MWE"), sheet.column("Target"), sheet.lines, strict=True)
@@ -70,7 +70,7 @@ def read_uses(given: Readable) -> list[Use]:
             if not (mwe and target)
         ]
     )
-    return uses_of(sheet, labelled=any(sheet.column("Label")))
+    return uses_of(sheet, labelled=labels and any(sheet.column("Label")))
 
 
 def read_gold(gold: Readable, inputs: Readable | None = None) -> list[Use]:

@@ -51,7 +51,9 @@ def ranking_tables(ranking: Ranking) -> list[Table]:
     for number, group in enumerate(ranking.groups, 1):
         notes = ["Figures in percent."] + [RANGE_NOTE] * (len(group) > 1)
         if any(one.covered < len(ranking.languages) for one in group):
-            notes.append("A language that a system skipped counts as 0; --lang narrows the set.")
+            notes.append(
+                "A language that a system skipped counts as 0, unless fewer languages are chosen."
+            )
         if any(one.approximate for one in group):
             notes.append("Intervals on part of an entry's languages are combined from each one's.")
         gold = f" (gold {number} of {len(ranking.groups)})" if len(ranking.groups) > 1 else ""

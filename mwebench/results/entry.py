@@ -76,6 +76,12 @@ class Entry:
     def languages(self) -> list[str]:
         return list(self.hashes or (code for code in self.scores if code != ALL))
 
+    @property
+    def due_languages(self) -> list[str]:
+        """Those that it should have covered: a hosted task asks for all of its own."""
+        due = self.system.get("task_languages")
+        return due if isinstance(due, list) else self.languages
+
     def counts(self) -> dict[str, list[Counts]]:
         """Each scored language's counts, seed by seed."""
         seeds: dict[str, list[Counts]] = {}

@@ -87,7 +87,9 @@ def rank_entries(
     languages: Sequence[str] = (),
     track: str | None = None,
 ) -> Ranking:
-    languages = list(languages) or sorted({code for e in entries for code in languages_of(e)})
+    languages = list(languages) or sorted(
+        {code for e in entries for code in (*languages_of(e), *e.due_languages)}
+    )
     # A skipped language counts as 0 unless some entry shows that its gold has none of the slice.
     known = [
         (code, found[metric])

@@ -92,7 +92,7 @@ def test_learns_and_labels_a_users_file(cli, encoder, system):
     assert f1(cli, system, "--encoder", encoder, *QUICK, *alone, "--out", "out") > 0.9
     own = write(
         "own.csv",
-        "mwe;target\nhot potato;the old dog cooked hot potato near red tree\ncold feet;big cat really saw\n",
+        "mwe;target;label\nhot potato;the old dog cooked hot potato near red tree\ncold feet;big cat really saw;?\n",
     )
     result = cli("predict", "out", own)
     first, second = csv.DictReader(io.StringIO(result.stdout))

@@ -12,7 +12,8 @@ import pytest
 import mwebench
 from mwebench import InputError
 from mwebench.hosting.desk import Desk
-from mwebench.hosting.public import counted
+from mwebench.hosting.public import PublicCatalogue, counted, history_table
+from mwebench.results.ranking import rank_boards
 from mwebench.sources import Source
 from tests.helpers import SAMPLE, cupt, random_corpus, toy_benchmark, write
 from tests.hosted import set_rules
@@ -106,7 +107,7 @@ def test_from_correction_to_release(cli, task):
     for seed, team in enumerate(["<b>x", "=y"]):
         desk.submit(desk.add_team(team), "evaluation", "open", upload(seed))
     assert "has ended" in cli.refused("host", "publish", task)
-    assert "has not ended" in cli.refused("host", "release", task)
+    assert "not every phase has ended" in cli.refused("host", "release", task)
     assert "--allow-save" in cli.refused("leaderboard", "--task", task, "--allow-save")
     set_rules(task, -2)
     write("task/AA/test.cupt", corpus("AA", "test", 1))
@@ -127,7 +128,22 @@ def test_from_correction_to_release(cli, task):
     assert not any(word in site for word in ("VID", "打"))
     assert not cli.json("results", "--mine")["rankings"]
     cli("host", "release", task)
-    assert cli.json("errors", "<b>x")["errors"]
+    assert cli.json("errors", "<b>x", "--benchmark", "toy", "--split", "evaluation")["errors"]
+
+
+def test_skipped_language_counts_as_zero_everywhere(cli):
+    task = set_rules(toy_benchmark("task", corpus, ["AA", "BB"]), hidden="false")
+    desk = Desk(task)
+    tokens = [desk.add_team(name) for name in "ab"]
+    assert [desk.submit(token, "evaluation", "open", upload(0)) for token in tokens] == [1, 1]
+    with pytest.raises(InputError, match=r"toy AA dev.*for the evaluation phase"):
+        desk.submit(
+            tokens[0], "evaluation", "open", Source.from_bytes("x", corpus("AA", "dev").encode())
+        )
+    assert history_table(desk, tokens[0]).rows[0][4].value == 0.5
+    assert rank_boards(PublicCatalogue(desk))[0].standings[0].score.f1 == 0.5
+    cli("host", "release", set_rules(task, -2))
+    assert cli.json("results", "--benchmark", "toy")["rankings"][0]["entries"][0]["f1"] == 0.5
 
 
 UPLOADING = """

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import chromium, pick, serving, upload
+from tests.browser import chromium, download, pick, serving, upload
 from tests.helpers import DATA, GA_SYSTEMS, OUTPUTS, cupt, ga_output, write
 from tests.hosted import set_rules
 
@@ -46,12 +46,8 @@ def test_upload_rank_compare_and_read_errors(cli, real):
         go(page, "Ranking")
         pick(page, "Metric", "Unseen")
         expect(page).to_have_url(re.compile("metric=Unseen"))
-        with page.expect_download() as download:
-            page.get_by_role("button", name="CSV").last.click()
-        rows = {
-            row["name"]: row
-            for row in csv.DictReader(download.value.path().read_text().splitlines())
-        }
+        expect(page.get_by_text("Unseen F1, as reported")).to_be_attached()
+        rows = {row["name"]: row for row in csv.DictReader(download(page, "CSV").splitlines())}
         assert f"{float(rows[name]['f1']):.4f}" == "0.1954"
 
         go(page, "Compare")
@@ -62,6 +58,11 @@ def test_upload_rank_compare_and_read_errors(cli, real):
         go(page, "Errors")
         pick(page, "System", name)
         expect(page.get_by_text("444 mistakes")).to_be_visible()
+
+        page.goto(f"{address}/?benchmark=semeval-2022-zero-shot")
+        expect(page.get_by_text("span (large) leads with")).to_be_visible()
+        go(page, "System")
+        expect(page.get_by_text("span (large) on semeval-2022-zero-shot")).to_be_visible()
 
         words = ["<img src=x>", "*", "__init__", "$x$", "1:VID"]
         gold = write("gold.cupt", cupt([(words, [([1, 3], "VID")])]))
@@ -82,7 +83,7 @@ def test_replay_of_the_irish_shared_task(cli, real):
         == Path("data/GA/test.blind.cupt").read_bytes()
     )
     with serving("--task", task) as (address, _), chromium() as browser:
-        for number, system in enumerate(GA_SYSTEMS, 1):
+        for system in GA_SYSTEMS:
             team, track = system.split(".")
             page = browser.new_page()
             page.goto(f"{address}/submit")
@@ -92,7 +93,7 @@ def test_replay_of_the_irish_shared_task(cli, real):
             pick(page, "Track", track)
             upload(page, ga_output(system))
             page.get_by_role("button", name="Submit").click()
-            expect(page.get_by_text(f"Accepted as submission {number}.")).to_be_visible()
+            expect(page.get_by_text("Accepted as submission 1.")).to_be_visible()
             expect(page.get_by_text("4 left today")).to_be_visible()
             page.close()
         page = browser.new_page()
@@ -102,9 +103,9 @@ def test_replay_of_the_irish_shared_task(cli, real):
         set_rules(task, -2)
         page.goto(address)
         expect(page.get_by_text("Seen2Unseen leads with 30.6")).to_be_visible()
-        with page.expect_download() as download:
-            page.get_by_role("button", name="LaTeX").click()
-        assert "VID" not in download.value.path().read_text()
+        for content in (download(page, "CSV"), download(page, "LaTeX")):
+            assert "Seen2Unseen" in content
+            assert not any(word in content for word in ("LVC", "VID", "daoine"))
         page.goto(Path(cli("host", "publish", task).stdout.strip()).resolve().as_uri())
         expect(page.get_by_role("table")).to_have_count(6)
     for metric, line in {

@@ -101,7 +101,7 @@ def test_full(full, page, split):
 
 def test_address_holds_the_view():
     app = visit("ranking", benchmark="semeval-2022-zero-shot", split="test")
-    assert "clay leads with 8" in text(app)
+    assert "as reported; nothing here is scored" in text(app)
     app = visit("system", benchmark="semeval-2022-zero-shot", split="dev", system="features")
     assert "Prevdiff" in text(app)
 
@@ -177,7 +177,7 @@ def test_hidden_means_hidden(cli, monkeypatch):
     hidden = everything()
     assert "leader" not in hidden
     assert "hidden until the phase ends" in hidden
-    assert "\n0,2,evaluation,open," in hidden
-    assert hidden.split("\n0,2,evaluation,open,")[1].split(",")[1] == ""
+    assert "\n0,1,evaluation,open," in hidden
+    assert hidden.split("\n0,1,evaluation,open,")[1].split(",")[1] == ""
     set_rules(task, -2)
     assert "leader leads with 100.0" in everything()

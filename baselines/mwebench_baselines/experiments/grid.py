@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mwebench.benchmarks.declaration import find_benchmark, read_toml
+from mwebench.extras import needing
 from mwebench.faults import listed, quoted, refusal
 from mwebench.scoring import language_codes
 from mwebench_baselines import settings
@@ -187,7 +188,8 @@ def _has_data(request: Request, language: str) -> bool:
 
 
 def model_is_here(name: str) -> bool:
-    from huggingface_hub import try_to_load_from_cache
+    with needing("baselines", "This experiment"):
+        from huggingface_hub import try_to_load_from_cache
 
     try:
         return Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str)

@@ -108,15 +108,11 @@ def explain(folder: Path, source: Source, key: str, language: str | None, device
 
 
 def _uses(source: Source, about: dict[str, Any], language: str | None) -> list[Use]:
-    uses = read_uses(source)
+    uses = read_uses(source, labels=False)
     if any(use.language == UNKNOWN_LANGUAGE for use in uses):
-        language = _language(about, language)
-    return [
-        dataclasses.replace(use, label=None, language=language or use.language)
-        if use.language == UNKNOWN_LANGUAGE
-        else dataclasses.replace(use, label=None)
-        for use in uses
-    ]
+        code = _language(about, language)
+        uses = [dataclasses.replace(use, language=code) for use in uses]
+    return uses
 
 
 def _language(about: dict[str, Any], given: str | None) -> str:

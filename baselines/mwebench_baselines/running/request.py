@@ -82,6 +82,7 @@ class Request:
             self.settled_regime != ("all" if self.task.pooled else "mono")
         )
         parts += ["+".join(self.train_lang)] * bool(self.train_lang)
+        parts += ["own files"] * bool(self.train)
         parts += [f"+{Path(extra).name}" for extra in self.extra]
         name = f"{self.system} ({', '.join(parts)})" if parts else self.system
         return (

@@ -15,7 +15,7 @@ CHARTED, CHARTED_REPORTED = 20, 9
 st.title("Ranking")
 catalogue = server.catalogue()
 places = st.columns([3, 2, 2, 3, 2])
-board = widgets.choose_board(places, catalogue.index())
+board = widgets.choose_board(places, catalogue.index(), widgets.scored_keys())
 entries = catalogue.listing(board, {"mwe", "macro"})
 task = entries[0].task
 sample = [catalogue.scores_of(key_of(entry)) for entry in (*entries[:3], *entries[-3:])]
@@ -27,10 +27,17 @@ categories = {
     if name.startswith("mwe:")
 }
 metric = widgets.choose(
-    places[2], "Metric", "metric", [*task.metrics, *sorted(categories)], task.title
+    places[2],
+    "Metric",
+    "metric",
+    [*task.metrics, *sorted(categories)],
+    task.title,
+    server.main_metric(board),
 )
 everywhere = sorted({code for entry in entries for code in languages_of(entry)})
-here = sorted({code for entry in entries if entry.origin != "reported" for code in entry.languages})
+here = sorted(
+    {code for entry in entries if entry.origin != "reported" for code in entry.due_languages}
+)
 chosen = places[3].multiselect(
     "Languages",
     everywhere,
@@ -56,7 +63,7 @@ if best.score.interval:
     )
 if ours and ranking.reported:
     lead += f". The best reported figure is {shown(percent(ranking.reported[0].score.f1), 1)}"
-widgets.answer(f"{lead}.")
+widgets.answer(f"{lead}." if ours else f"{lead}, as reported; nothing here is scored on this.")
 widgets.aside(title(ranking), *best.entry.notes)
 
 charted = [*ours[:CHARTED], *ranking.reported[: CHARTED_REPORTED if ours else CHARTED]]
