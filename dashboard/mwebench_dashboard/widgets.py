@@ -112,15 +112,16 @@ def choose(
     name: Callable[[T], str] = str,
     default: T | None = None,
 ) -> T:
-    """A choice that is kept in the address, so that the view can be shared."""
+    """A choice that follows the visitor from page to page, and is kept in the address."""
     named = {name(option): option for option in options}
-    index = next((at for at, option in enumerate(named.values()) if option == default), 0)
-    if key in st.session_state and st.session_state[key] not in named:
-        del st.session_state[key]  # It was chosen on another page or board.
-    chosen = place.selectbox(
-        label, list(named), index, key=key, bind="query-params", persist_state="session"
-    )
-    return named.get(chosen, next(iter(named.values())))
+    state, last = st.session_state, f"last {key}"
+    usual = next((text for text, option in named.items() if option == default), next(iter(named)))
+    wishes = (state.get(key), st.query_params.get(key), state.get(last))
+    state[key] = next((wish for wish in wishes if wish in named), usual)
+    state[last] = chosen = place.selectbox(label, list(named), key=key)
+    if st.query_params.get(key, usual) != chosen:
+        st.query_params[key] = chosen
+    return named[chosen]
 
 
 def choose_board(
@@ -135,6 +136,11 @@ def choose_board(
     names = dict.fromkeys(board.benchmark for board in boards)
     benchmark = choose(places[0], "Benchmark", "benchmark", names, default=_USUAL_BOARD.benchmark)
     own = [board for board in boards if board.benchmark == benchmark]
+    if st.session_state.get("split is for", benchmark) != benchmark:
+        for key in ("split", "last split"):
+            st.session_state.pop(key, None)
+        st.query_params.pop("split", None)
+    st.session_state["split is for"] = benchmark
     label = "Phase" if server.hosts_a_task() else "Split"
     return choose(
         places[1],
