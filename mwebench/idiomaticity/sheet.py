@@ -28,7 +28,7 @@ class Sheet:
 
     name: str
     columns: tuple[str, ...]
-    rows: list[list[str]]
+    rows: list[tuple[str, ...]]
     lines: list[int]
 
     def require(self, *columns: str, expected: str) -> None:
@@ -89,7 +89,7 @@ def read_sheet(given: Readable) -> Sheet:
             if any(row[width:])
         ]
     )
-    rows = [row[:width] + [""] * (width - len(row)) for _, row in records]
+    rows = [row[:width] + ("",) * (width - len(row)) for _, row in records]
     return Sheet(source.name, columns, rows, [line for line, _ in records])
 
 
@@ -116,12 +116,12 @@ def _find_header(lines: Sequence[str]) -> tuple[int, str] | None:
 
 def _records(
     lines: Sequence[str], start: int, separator: str, name: str
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[tuple[int, tuple[str, ...]]]:
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
     line = start + 1
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = tuple(map(str.strip, row))
             if any(cells):
                 yield line, cells
             line = start + reader.line_num + 1
