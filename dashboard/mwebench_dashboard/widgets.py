@@ -70,15 +70,17 @@ def table(found: Table, notes: bool = True) -> None:
                 100 * cell.value if isinstance(cell, Percent) else None for cell in cells
             ]
             settings[name] = st.column_config.NumberColumn(
-                format="%+.1f" if share.signed else "%.1f", width=max(52, 9 * len(name))
+                format="%+.1f" if share.signed else "%.1f", width=max(50, 20 + 7 * len(name))
             )
         elif all(cell is None or isinstance(cell, int) for cell in cells):
             columns[name] = cells
             settings[name] = st.column_config.NumberColumn(
-                format="%,d", width=max(52, 9 * len(name))
+                format="%,d", width=max(50, 20 + 7 * len(name))
             )
         else:
             columns[name] = ["" if cell is None else shown(cell, 1) for cell in cells]
+            longest = max(map(len, [name, *columns[name]]))
+            settings[name] = st.column_config.TextColumn(width=min(20 + 7 * longest, 800))
     height = 35 * (min(len(found.rows), 20) + 1) + 3
     st.dataframe(
         pd.DataFrame(columns),
