@@ -30,13 +30,14 @@ def desk() -> Desk:
     return Desk(Path(os.environ[TASK]))
 
 
-def revision() -> tuple[Path, bytes]:
-    """Changes whenever the store does: SQLite counts its commits in the file's header."""
+def revision() -> object:
+    """Changes whenever the store does.
+
+    The file is not opened: closing it would drop the locks that SQLite holds for other visitors.
+    """
     path = home.database()
-    if not path.is_file():
-        return path, b""
-    with path.open("rb") as stream:
-        return path, stream.read(100) + str(path.stat().st_mtime_ns).encode()
+    status = path.stat() if path.is_file() else None
+    return path, status and (status.st_ino, status.st_size, status.st_mtime_ns)
 
 
 class _Remembering(entries.Catalogue):
