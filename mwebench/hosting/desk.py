@@ -1,13 +1,12 @@
 """Teams and their submissions. A task has a store of its own, beside its file.
 
-Each accepted upload is kept, and is an entry there named by its number. Only the organiser's
+Each accepted upload is kept, and is an entry there named by its id. Only the organiser's
 commands read those entries whole; everyone else gets them through `public`.
 """
 
 import hashlib
 import secrets
 import zlib
-from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,6 +28,14 @@ from mwebench.results.schema import submissions, teams
 from mwebench.results.store import Store, write_entry
 from mwebench.scoring import Scorer
 from mwebench.sources import Source
+
+_RECEIVED = sa.select(
+    *submissions.c["id", "team", "phase", "track", "received_at"],
+    # Each team's are numbered apart, so that none learns how often the others submit.
+    sa.func.row_number()
+    .over(partition_by=submissions.c.team, order_by=submissions.c.id)
+    .label("number"),
+).subquery()
 
 
 class Desk:
@@ -77,10 +84,9 @@ class Desk:
             return _team(connection, token)
 
     def received(self) -> list[Any]:
-        """Every submission's id, team, phase, track and received_at, oldest first."""
-        columns = submissions.c["id", "team", "phase", "track", "received_at"]
+        """Every submission's id, team, phase, track, received_at and number, oldest first."""
         with transaction(self.store.path) as connection:
-            return list(connection.execute(sa.select(*columns).order_by(submissions.c.id)))
+            return list(connection.execute(sa.select(_RECEIVED).order_by(_RECEIVED.c.id)))
 
     def remaining(self, token: str, phase: str) -> tuple[int, int]:
         """How many more submissions the team has today, and in all."""
@@ -90,10 +96,7 @@ class Desk:
             )
 
     def submit(self, token: str, phase_name: str, track: str, upload: Source) -> int:
-        """Accept an upload and give its number, or refuse it at no cost to the team.
-
-        Each team's are numbered apart, so that none learns how often the others submit.
-        """
+        """Accept an upload and give its number, or refuse it at no cost to the team."""
         now, phase = self.now(), self.rules.phase(phase_name)
         self.team_of(token)
         if not phase.is_open(now):
@@ -110,24 +113,23 @@ class Desk:
             # The fault may quote the gold, so it goes to the server's log alone.
             tell(f"The gold cannot be used: {error}")
             raise refusal("the task's data cannot be read", "Tell the organisers.") from None
-        entry = self._entry(phase, upload)
+        entry, packed = self._entry(phase, upload), zlib.compress(content)
         with transaction(self.store.path, writing=True) as connection:
             team = _team(connection, token)
             row = {"team": team, "phase": phase.name, "track": track}
-            packed = zlib.compress(content)
             latest = connection.execute(
                 sa.select(submissions).filter_by(**row).order_by(submissions.c.id.desc())
             ).first()
             if latest and latest.content == packed:
-                return _ordinal(connection, team, latest.id)
+                return _number(connection, latest.id)
             today, in_all = self._remaining(connection, team, phase, now)
             if not today:
                 quota = f"{self.rules.per_day} a day" if in_all else f"{self.rules.in_all} in all"
                 raise refusal(f"your team has used its submissions for this phase ({quota})")
             kept = {"received_at": now.isoformat(), "file_name": upload.name, "content": packed}
-            number = int(connection.execute(submissions.insert(), row | kept).lastrowid)
-            write_entry(connection, Draft(replace(entry, name=str(number)), {}))
-            return _ordinal(connection, team, number)
+            key = int(connection.execute(submissions.insert(), row | kept).lastrowid)
+            write_entry(connection, Draft(replace(entry, name=str(key)), {}))
+            return _number(connection, key)
 
     def check_gold(self) -> None:
         for phase in self.rules.phases:
@@ -141,9 +143,7 @@ class Desk:
     def rescore(self) -> list[str]:
         """Score every kept upload against the gold as it is now, all or nothing. Says what moved."""
         changes, lines = [], []
-        sent: Counter[str] = Counter()
         for row in self.received():
-            sent[row.team] += 1
             before = self.store.entry(self.board(row.phase), str(row.id))
             after = replace(
                 self._entry(self.rules.phase(row.phase), self.upload(row.id)), name=str(row.id)
@@ -151,7 +151,7 @@ class Desk:
             if before and after != before:
                 changes.append((before, Draft(after, {})))
                 lines += [
-                    f"{row.team}, submission {sent[row.team]}: {line}"
+                    f"{row.team}, submission {row.number}: {line}"
                     for line in drift(before, after, brief=True)
                 ]
         self.store.update(changes)
@@ -191,9 +191,8 @@ class Desk:
         return max(min(self.rules.per_day - days.count(today), in_all), 0), in_all
 
 
-def _ordinal(connection: sa.Connection, team: str, number: int) -> int:
-    own = (submissions.c.team == team) & (submissions.c.id <= number)
-    return connection.execute(sa.select(sa.func.count()).where(own)).scalar_one()
+def _number(connection: sa.Connection, key: int) -> int:
+    return int(connection.execute(sa.select(_RECEIVED.c.number).filter_by(id=key)).scalar_one())
 
 
 def _hash(token: str) -> str:

@@ -36,9 +36,9 @@ def _merits(desk: Desk, phase: str, entries: Mapping[int, Entry]) -> dict[int, f
 def counted(desk: Desk, phase: str) -> dict[int, Entry]:
     """The submission that counts for each team and track, under the team's name."""
     entries = visible(desk, phase)
-    merit = _merits(desk, phase, entries)
     rows = [row for row in desk.received() if row.id in entries]
     if desk.rules.counts == "best":
+        merit = _merits(desk, phase, entries)
         rows.sort(key=lambda row: merit.get(row.id, 0))
     chosen = {(row.team, row.track): row.id for row in rows}
     several = [team for team, _ in chosen]
@@ -85,14 +85,14 @@ def history_table(desk: Desk, token: str) -> Table:
     }
     rows: list[list[Cell]] = [
         [
-            number,
+            row.number,
             row.phase,
             row.track,
             row.received_at[:19].replace("T", " "),
             percent(merit.get(row.id)),
             "" if row.id in merit else "hidden until the phase ends",
         ]
-        for number, row in enumerate((row for row in desk.received() if row.team == team), 1)
+        for row in reversed(desk.received())
+        if row.team == team
     ]
-    rows.reverse()
     return Table("", ["Number", "Phase", "Track", "Received (UTC)", "F1", "Note"], rows)

@@ -71,6 +71,10 @@ class Loaded:
         return [replace(example, **hidden) for example in self.examples]
 
     @cached_property
+    def blind_hash(self) -> str:
+        return content_hash(self.blind)
+
+    @cached_property
     def texts(self) -> list[str]:
         """What tells that two examples are one sentence, however it was cut into words."""
         return [_text(example) for example in self.examples]

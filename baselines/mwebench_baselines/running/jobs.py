@@ -112,7 +112,7 @@ def check_data(jobs: Sequence[Job]) -> None:
 
 def output_path(folder: Path, target: Dataset) -> Path:
     """The stand-off predictions for a target, with how they were made."""
-    return folder / "outputs" / f"{content_hash(load(target).blind)}.json"
+    return folder / "outputs" / f"{load(target).blind_hash}.json"
 
 
 def is_finished(job: Job, folder: Path) -> bool:
