@@ -12,6 +12,7 @@ from mwebench.arrays import Floats
 from mwebench.counts import CORRECT, GOLD, PREDICTED
 from mwebench.faults import listed, quoted, refusal
 
+BY_CATEGORY = "mwe:"
 ALL = "ALL"
 UNKNOWN_LANGUAGE = "und"
 LANGUAGE_CODE = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,15}")
@@ -103,7 +104,7 @@ def metric_named(task: Task, name: str | None) -> str:
     if task is IDENTIFICATION and colon and level.lower() in {"mwe", "token"}:
         return f"{level.lower()}:{category}"
     if task is IDENTIFICATION and name[:2].isupper():
-        return f"mwe:{name}"
+        return BY_CATEGORY + name
     more = "" if task.pooled else ", or a category as it is spelt, such as VID or token:VID"
     raise refusal(
         f"there is no metric {quoted(name)}", f"Give one of {listed(task.metrics)}{more}."

@@ -45,10 +45,18 @@ class _Remembering(entries.Catalogue):
         wanted = None if metrics is None else frozenset(metrics)
         return _listing(revision(), entries.SHIPPED, board, wanted)
 
+    def categories(self, board: Board) -> set[str]:
+        return _categories(revision(), entries.SHIPPED, board)
+
 
 @lru_cache(maxsize=32)
 def _listing(_: object, shipped: Path, board: Board, metrics: frozenset[str] | None) -> list[Entry]:
     return entries.Catalogue(shipped=shipped).listing(board, metrics)
+
+
+@lru_cache(maxsize=32)
+def _categories(_: object, shipped: Path, board: Board) -> set[str]:
+    return entries.Catalogue(shipped=shipped).categories(board)
 
 
 def catalogue() -> entries.Catalogue:

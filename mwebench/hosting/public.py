@@ -9,7 +9,6 @@ from dataclasses import replace
 from mwebench.faults import refusal
 from mwebench.hosting.desk import Desk
 from mwebench.render.table import Cell, Table, percent
-from mwebench.report import Score
 from mwebench.results.catalogue import Catalogue, Key, key_of
 from mwebench.results.entry import Board, Entry
 from mwebench.results.ranking import rank_entries
@@ -68,8 +67,8 @@ class PublicCatalogue(Catalogue):
     def listing(self, board: Board, metrics: Collection[str] | None) -> list[Entry]:
         return [entry for key, entry in self._entries.items() if key.board == board]
 
-    def scores_of(self, key: Key) -> Mapping[str, Mapping[str, Score]]:
-        return self._entries[key].scores
+    def categories(self, board: Board) -> set[str]:
+        return set()
 
     def entry(self, key: Key) -> Entry:
         raise refusal("predictions are not public")

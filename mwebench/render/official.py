@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from mwebench.counts import GOLD, PREDICTED, Triple
+from mwebench.metrics import BY_CATEGORY
 from mwebench.report import Report, Score
 
 _SECTIONS = {
@@ -42,7 +43,9 @@ def _parseme(report: Report) -> Iterator[str]:
     yield f"* MWE-based: {figures.score('mwe')}"
     yield f"* Tok-based: {figures.score('token')}"
     yield ""
-    categories = {m: m.removeprefix("mwe:") for m in report.scores if m.startswith("mwe:")}
+    categories = {
+        m: m.removeprefix(BY_CATEGORY) for m in report.scores if m.startswith(BY_CATEGORY)
+    }
     sections = {"Per-category evaluation (partition of Global)": categories} | _SECTIONS
     for title, names in sections.items():
         if not all(metric in report.scores for metric in names):

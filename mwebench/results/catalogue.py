@@ -1,6 +1,6 @@
 """Every entry that there is: stored here, shipped with the project, or reported by others."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mwebench.benchmarks.declaration import builtin, find_benchmark
 from mwebench.faults import listed, quoted, refusal
-from mwebench.report import Score
+from mwebench.metrics import BY_CATEGORY
 from mwebench.results import folders, published
 from mwebench.results.entry import MAX_NAME, Board, Entry, Origin
 from mwebench.results.store import Store
@@ -72,10 +72,20 @@ class Catalogue:
             *(entry for key, entry in self._reported.items() if key.board == board),
         ]
 
-    def scores_of(self, key: Key) -> Mapping[str, Mapping[str, Score]]:
-        if key.origin == "shipped":
-            return folders.read_listing(self._folders[key]).scores
-        return self.entry(key).scores
+    def categories(self, board: Board) -> set[str]:
+        """The metrics by category for which some entry on the board has a score."""
+        shipped = [
+            folders.read_listing(f) for key, f in self._folders.items() if key.board == board
+        ]
+        reported = [entry for key, entry in self._reported.items() if key.board == board]
+        metrics = self.store.scored_metrics(board) | {
+            metric
+            for entry in (*shipped, *reported)
+            for scores in entry.scores.values()
+            for metric, score in scores.items()
+            if score.f1 is not None
+        }
+        return {metric for metric in metrics if metric.startswith(BY_CATEGORY)}
 
     def entry(self, key: Key) -> Entry:
         if key.origin == "reported":

@@ -72,6 +72,13 @@ class Store:
         with transaction(self.path) as connection:
             return list(_entries(connection, _on(board), metrics).values())
 
+    def scored_metrics(self, board: Board) -> set[str]:
+        if not self.path.exists():
+            return set()
+        query = sa.select(_SCORES.c.metric).join(_ENTRIES).distinct()
+        with transaction(self.path) as connection:
+            return set(connection.scalars(query.where(_on(board), _SCORES.c.f1.is_not(None))))
+
     def entry(self, board: Board, name: str) -> Entry | None:
         if not self.path.exists():
             return None

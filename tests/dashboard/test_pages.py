@@ -1,11 +1,16 @@
 """Every page, through AppTest."""
 
+import subprocess
+import sys
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from mwebench.hosting.desk import Desk
+from mwebench.results.database import transaction
 from mwebench.sources import Source
 from mwebench_dashboard import cli as launcher
+from mwebench_dashboard import server
 from tests.helpers import ROOT, SAMPLE, SAMPLE_GOLD, cupt, random_corpus, toy_benchmark, write
 from tests.hosted import set_rules
 
@@ -110,6 +115,26 @@ def test_saved_result_appears_without_a_restart(full, cli):
     app = visit("ranking", benchmark="own", split="mwes")
     cli("score", SAMPLE / "pred.cupt", *SAMPLE_GOLD, "--split", "mwes", "--save", "latecomer")
     assert "latecomer" in text(ran(app))
+
+
+def test_a_category_that_one_entry_has_can_be_chosen(cli):
+    for at in range(7):
+        gold = cupt(random_corpus(0)).replace("VID", "RARE" if at == 3 else "VID")
+        path = write("gold.cupt", gold)
+        cli("score", path, "--gold", path, "--split", "mwes", "--save", at)
+    app = visit("ranking", benchmark="own", split="mwes")
+    assert any("RARE" in option for option in app.selectbox(key="metric").options)
+
+
+def test_watching_the_store_keeps_a_savers_lock(full, home):
+    path = home / "results.sqlite"
+    rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], 0).execute('BEGIN IMMEDIATE')"
+    with transaction(path, writing=True):
+        server.revision()
+        tried = subprocess.run(
+            [sys.executable, "-c", rival, path], capture_output=True, check=False
+        )
+    assert b"database is locked" in tried.stderr
 
 
 @pytest.mark.parametrize("allowed", ["", "1"])

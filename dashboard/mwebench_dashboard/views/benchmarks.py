@@ -4,7 +4,9 @@ import streamlit as st
 
 from mwebench.benchmarks.declaration import builtin
 from mwebench.benchmarks.stats import is_here, statistics
+from mwebench.metrics import BY_CATEGORY
 from mwebench.render.table import Cell, Table
+from mwebench.results.catalogue import boards_of
 from mwebench_dashboard import server, widgets
 
 st.title("Benchmarks")
@@ -33,16 +35,9 @@ widgets.table(
     Table("", ["Language", *benchmark.splits], rows, ["Rows." if task.pooled else "Sentences."])
 )
 catalogue = server.catalogue()
-sample = [catalogue.scores_of(key) for key in catalogue.index(benchmark.name)[-20:]]
-if names := sorted(
-    {
-        m[4:]
-        for scores in sample
-        for found in scores.values()
-        for m in found
-        if m.startswith("mwe:") and found[m].f1 is not None
-    }
-):
+boards = boards_of(catalogue.index(benchmark.name))
+metrics = {metric for board in boards for metric in catalogue.categories(board)}
+if names := sorted(metric.removeprefix(BY_CATEGORY) for metric in metrics):
     widgets.aside(f"Categories: {', '.join(names)}.")
 
 st.subheader("On this machine", anchor=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from mwebench.metrics import ALL, IDENTIFICATION
+from mwebench.metrics import ALL, BY_CATEGORY, IDENTIFICATION
 from mwebench.results.entry import Board, Entry
 from mwebench_dashboard import charts, server, widgets
 
@@ -67,7 +67,7 @@ def regimes() -> None:
                 {"name": IDENTIFICATION.title(key), "series": regime, "value": score.f1}
                 for regime, entry in entries
                 for key, score in sorted(entry.scores.get(ALL, {}).items())
-                if key.startswith("mwe:") and score.f1 is not None
+                if key.startswith(BY_CATEGORY) and score.f1 is not None
             ]
             charts.bars(categories, "MWE-based F1 (%) by category")
 

@@ -18,19 +18,11 @@ places = st.columns([3, 2, 2, 3, 2])
 board = widgets.choose_board(places, catalogue.index(), widgets.scored_keys())
 entries = catalogue.listing(board, {"mwe", "macro"})
 task = entries[0].task
-sample = [catalogue.scores_of(key_of(entry)) for entry in (*entries[:3], *entries[-3:])]
-categories = {
-    name
-    for scores in sample
-    for found in scores.values()
-    for name in found
-    if name.startswith("mwe:")
-}
 metric = widgets.choose(
     places[2],
     "Metric",
     "metric",
-    [*task.metrics, *sorted(categories)],
+    [*task.metrics, *sorted(catalogue.categories(board))],
     task.title,
     server.main_metric(board),
 )

@@ -4,7 +4,7 @@ import json
 
 import streamlit as st
 
-from mwebench.metrics import ALL
+from mwebench.metrics import ALL, BY_CATEGORY
 from mwebench.render.scores import weights_table
 from mwebench.render.table import Table, percent, shown
 from mwebench_dashboard import charts, server, widgets
@@ -37,7 +37,9 @@ groups = {
         for m in task.metrics
         if m in overall and m not in task.headline[:2]
     },
-    "By category": {task.title(m): overall[m] for m in sorted(overall) if m.startswith("mwe:")},
+    "By category": {
+        task.title(m): overall[m] for m in sorted(overall) if m.startswith(BY_CATEGORY)
+    },
     "By language": {
         code: found[task.headline[0]]
         for code, found in entry.scores.items()
