@@ -60,7 +60,10 @@ def uses_of(sheet: Sheet, labelled: bool) -> list[Use]:
 
 def read_uses(given: Readable, labels: bool = True) -> list[Use]:
     """A file of sentences and expressions, with its `labels` if it has any."""
-    sheet = read_sheet(given)
+    return uses_with_text(read_sheet(given), labels)
+
+
+def uses_with_text(sheet: Sheet, labels: bool) -> list[Use]:
     sheet.require("MWE", "Target", expected="MWE,Target (ID, Language, Previous, Next optional)")
     cells = zip(sheet.column("MWE"), sheet.column("Target"), sheet.lines, strict=True)
     refuse_any(

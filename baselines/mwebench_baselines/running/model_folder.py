@@ -9,8 +9,8 @@ from mwebench.faults import counted, listed, refusal
 from mwebench.home import home, tell
 from mwebench.identification.sentences import read_for_systems, sentences_of, with_file_ids
 from mwebench.identification.write import with_mwes
-from mwebench.idiomaticity.sheet import read_sheet
-from mwebench.idiomaticity.uses import Use, read_uses
+from mwebench.idiomaticity.sheet import Sheet, read_sheet
+from mwebench.idiomaticity.uses import Use, uses_with_text
 from mwebench.metrics import TASKS, UNKNOWN_LANGUAGE
 from mwebench.render.table import Table, render
 from mwebench.sources import Source
@@ -73,7 +73,7 @@ def apply(folder: Path, source: Source, language: str | None, device: str) -> by
         blind = [dataclasses.replace(sentence, mwes=()) for sentence in sentences]
         return with_mwes(source, corpus, with_file_ids(corpus, predict(system, blind)))
     sheet = read_sheet(source)
-    verdicts = predict(system, _uses(source, about, language))
+    verdicts = predict(system, _uses(sheet, about, language))
     kept = [at for at, name in enumerate(sheet.columns) if name not in {"Label", "Probability"}]
     columns = [*(sheet.columns[at] for at in kept), "Label", "Probability"]
     rows = [
@@ -90,7 +90,7 @@ def explain(folder: Path, source: Source, key: str, language: str | None, device
     system, about = load(folder, device)
     if not hasattr(system, "explain"):
         raise refusal(f"{about['system']} has no features to show", "Use features or helsinki.")
-    use = next((use for use in _uses(source, about, language) if use.id == key), None)
+    use = next((use for use in _uses(read_sheet(source), about, language) if use.id == key), None)
     if use is None:
         raise refusal(
             f"there is no row {key}", "Give an ID, or without IDs a row's number.", source.name
@@ -107,8 +107,8 @@ def explain(folder: Path, source: Source, key: str, language: str | None, device
     )
 
 
-def _uses(source: Source, about: dict[str, Any], language: str | None) -> list[Use]:
-    uses = read_uses(source, labels=False)
+def _uses(sheet: Sheet, about: dict[str, Any], language: str | None) -> list[Use]:
+    uses = uses_with_text(sheet, labels=False)
     if any(use.language == UNKNOWN_LANGUAGE for use in uses):
         code = _language(about, language)
         uses = [dataclasses.replace(use, language=code) for use in uses]
