@@ -69,7 +69,18 @@ _IDIOMATICITY = [
         configs.HelsinkiConfig,
         "helsinki:Helsinki",
     ),
-    ("span", "Recommended. Classifies the MWE's own vectors.", configs.SpanConfig, "span:Span"),
+    (
+        "span",
+        "Recommended. The MWE's vector and cohesion; no fine-tuning.",
+        configs.SpanConfig,
+        "span:Span",
+    ),
+    (
+        "span-tuned",
+        "Fine-tunes an encoder on the MWE's own vectors.",
+        configs.SpanTunedConfig,
+        "span_tuned:SpanTuned",
+    ),
 ]
 
 _PRESETS = {"bert": {"one_shot": {"context": False, "mwe": True}}}

@@ -8,6 +8,7 @@ from mwebench_baselines.settings import OFF, setting
 MBERT = "google-bert/bert-base-multilingual-cased"
 XLMR_BASE = "FacebookAI/xlm-roberta-base"
 DISTILUSE = "sentence-transformers/distiluse-base-multilingual-cased-v1"
+MPNET = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
 _ENCODER = "A Hugging Face encoder, or a folder that holds one."
 _EPOCHS = "Passes over the training data."
@@ -15,6 +16,7 @@ _BATCH = "Sentences in each step."
 _RATE = "The encoder's peak learning rate."
 _HEAD_RATE = "The head's peak learning rate; auto is the encoder's."
 _DECAY = "A layer's rate over the next one's."
+_PRECISION = "auto is the device's fastest."
 _PIECES = "The most pieces in one input."
 
 
@@ -44,7 +46,7 @@ class Training:
     max_pieces: int = setting(256, f"{_PIECES} Longer sentences are read in windows.", 16)
     freeze_embeddings: bool = setting(True, "Leave the encoder's word embeddings as they are.")
     group_by_length: bool = setting(True, "Batch sentences of like length.")
-    precision: Literal["auto", "float32"] = setting("auto", "auto is the device's fastest.")
+    precision: Literal["auto", "float32"] = setting("auto", _PRECISION)
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,19 @@ class BertConfig(Training):
 
 
 @dataclass(frozen=True)
-class SpanConfig(Training):
+class SpanConfig:
+    encoder: str = setting(XLMR_BASE, _ENCODER)
+    embedder: str = setting(MPNET, "A paraphrase model, to measure cohesion; or off.", model=True)
+    penalty: float = setting(1.0, "The L2 penalty on the mean loss.", 1e-4, 1e4)
+    cohesion: float = setting(
+        5.0, "The scale of a cosine against one number of the vector.", 0, 100
+    )
+    memory: float = setting(30.0, "Prior variance of a known MWE's own log-odds.", 0, 1e4)
+    precision: Literal["auto", "float32"] = setting("auto", _PRECISION)
+
+
+@dataclass(frozen=True)
+class SpanTunedConfig(Training):
     encoder: str = setting(XLMR_BASE, _ENCODER)
     epochs: int | None = setting(4, _EPOCHS, 1)
     rate: float | None = setting(None, f"{_RATE} auto: 2e-5, or 1e-5 for a large one.", 0, 1)

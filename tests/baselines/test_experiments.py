@@ -76,7 +76,7 @@ def test_typo_is_refused(cli):
 
 
 @pytest.mark.parametrize(
-    ("name", "models"), [("thesis-5.1", 13), ("thesis-5.2", 14 + 1 + 14 + 14), ("recommended", 15)]
+    ("name", "models"), [("thesis-5.1", 13), ("thesis-5.2", 14 + 1 + 14 + 14), ("recommended", 10)]
 )
 def test_each_model_is_trained_once(name, models):
     assert len(Schedule(read_grid(name)).jobs) == models

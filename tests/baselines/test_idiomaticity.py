@@ -86,7 +86,7 @@ def f1(cli, *arguments):
     return cli.json("run", *arguments, *FILES)["results"][0]["scores"]["macro"]["f1"]
 
 
-@pytest.mark.parametrize("system", ["bert", "span"])
+@pytest.mark.parametrize("system", ["bert", "span-tuned"])
 def test_learns_and_labels_a_users_file(cli, encoder, system):
     alone = ["--set", "context=false"] * (system == "bert")
     assert f1(cli, system, "--encoder", encoder, *QUICK, *alone, "--out", "out") > 0.9

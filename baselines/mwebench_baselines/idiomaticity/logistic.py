@@ -6,9 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from mwebench.arrays import Floats
+from mwebench.arrays import Floats, Ints
 from mwebench.faults import refusal
 from mwebench.idiomaticity.uses import Use
+
+
+def labels_of(uses: Sequence[Use]) -> Ints:
+    if len({use.label for use in uses}) < 2:
+        raise refusal("the training data has only one label", "Give examples of both.")
+    return np.array([use.label for use in uses])
 
 
 class Logistic(NamedTuple):
@@ -20,9 +26,7 @@ class Logistic(NamedTuple):
 
     @staticmethod
     def fit(inputs: Floats, uses: Sequence[Use]) -> "Logistic":
-        labels = [use.label for use in uses]
-        if len(set(labels)) < 2:
-            raise refusal("the training data has only one label", "Give examples of both.")
+        labels = labels_of(uses)
         known = ~np.isnan(inputs)
         means = np.nansum(inputs, 0) / known.sum(0).clip(min=1)
         model = LogisticRegression(C=1, max_iter=1000).fit(np.where(known, inputs, means), labels)

@@ -1,112 +1,150 @@
-"""span: classify a use from the vectors of the expression's own pieces."""
+"""span: logistic regression on the expression's vector, and on how well its words cohere.
+
+Training data has many rows but few expressions, which a fine-tuned encoder learns by heart. So
+the encoders stay as they are, and the regression is held back hard.
+"""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
-import torch
-from torch import Tensor, nn
+from safetensors.numpy import load_file, save_file
+from scipy import special
+from sklearn.linear_model import LogisticRegression
 
+from mwebench.arrays import Floats
 from mwebench.idiomaticity.uses import Use
 from mwebench_baselines.configs import SpanConfig
-from mwebench_baselines.idiomaticity.bert import Classifier, verdicts
-from mwebench_baselines.idiomaticity.surface import locate
-from mwebench_baselines.neural.base import Neural
-from mwebench_baselines.neural.network import Batch, Head, Item
-from mwebench_baselines.system import Verdict
+from mwebench_baselines.idiomaticity.extraction import surface
+from mwebench_baselines.idiomaticity.features import check_models
+from mwebench_baselines.idiomaticity.logistic import labels_of
+from mwebench_baselines.idiomaticity.surface import words_of
+from mwebench_baselines.idiomaticity.vectors import (
+    Passage,
+    Reader,
+    Vectors,
+    in_sentence,
+    out_of_sentence,
+)
+from mwebench_baselines.neural.device import choose_device
+from mwebench_baselines.progress import progress
+from mwebench_baselines.settings import OFF
+from mwebench_baselines.system import Dev, Setup, Verdict, read_json, write_json
+
+_UPPER_HALF = [(5 / 12, 11 / 12)]
+_QUARTERS = [(0.0, 0.25), (0.25, 0.5), (0.5, 0.75), (0.75, 1.0)]
+_SURFACE_SCALE = 20
+_ROWS_AT_ONCE = 1024
+
+# Each half in the sentence, the rest of the sentence, and each half alone.
+FIRST, SECOND, REST, FIRST_ALONE, SECOND_ALONE = range(5)
+# Languages put the head first or last, so each likeness is summed over both orders.
+_LIKENESSES = [
+    [(FIRST, SECOND)],
+    [(FIRST_ALONE, SECOND_ALONE)],
+    [(FIRST, REST), (SECOND, REST)],
+    [(FIRST_ALONE, REST), (SECOND_ALONE, REST)],
+    [(FIRST, FIRST_ALONE), (SECOND, SECOND_ALONE)],
+    [(FIRST, SECOND_ALONE), (SECOND, FIRST_ALONE)],
+]
 
 
-class SpanHead(Classifier):
-    def __init__(self, width: int, config: SpanConfig, mask: int) -> None:
-        super().__init__()
+def cohesion(vectors: Floats) -> Floats:
+    """Cosines in each band, from [row, band, place, width]. They are low for an idiom."""
+    unit = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-6)
+    cosines = unit @ unit.swapaxes(-1, -2)
+    return np.hstack([sum(cosines[..., a, b] for a, b in pairs) for pairs in _LIKENESSES])
+
+
+def row_weights(uses: Sequence[Use]) -> Floats:
+    """Each expression counts once, and then in each language both labels count the same."""
+    rows = Counter(map(_expression, uses))
+    weights = np.array([1 / rows[_expression(use)] for use in uses])
+    language = np.unique([use.language for use in uses], return_inverse=True)[1]
+    group = 2 * language + labels_of(uses)
+    weights *= np.bincount(language, weights)[language] / np.bincount(group, weights)[group]
+    return weights / weights.sum()  # type: ignore[no-any-return]
+
+
+def leanings(uses: Sequence[Use], odds: Floats, variance: float) -> dict[str, float]:
+    """The likeliest shift of the log-odds for each expression, under a normal prior."""
+    names, which = np.unique(list(map(_expression, uses)), return_inverse=True)
+    labels = labels_of(uses)
+    shifts = np.zeros(len(names))
+    # The slope of the log-posterior falls as a shift grows, so bisection finds its zero.
+    for step in 0.5 ** np.arange(-4, 16):
+        errors = np.bincount(which, labels - special.expit(odds + shifts[which]))
+        shifts += step * np.sign(variance * errors - shifts)
+    return dict(zip(names.tolist(), shifts.tolist(), strict=True))
+
+
+class Span:
+    def __init__(self, config: SpanConfig, setup: Setup) -> None:
         self.config = config
-        self.mask_piece = mask
-        self.layers = nn.Sequential(
-            nn.Dropout(0.1), nn.Linear(width * (4 if config.contrast else 2), 1)
-        )
+        self.setup = setup
+        self.device = choose_device(setup.device, config.precision)
+        self.encoder = Reader(config.encoder, "encoder", _UPPER_HALF, self.device)
+        self.embedder = Reader(config.embedder, "embedder", _QUARTERS, self.device)
+        self.learnt: dict[str, Floats] = {}
+        self.leanings: dict[str, float] = {}
 
-    def perturb(self, batch: Batch) -> None:
-        if self.config.hide:
-            pieces = batch["pieces"]
-            chosen = torch.rand(pieces.shape, device=pieces.device) < self.config.hide
-            chosen[:, 0] = False
-            size = batch["pools"].shape[2]
-            chosen[:, :size] &= batch["pools"].sum(1) == 0
-            batch["pieces"] = pieces.masked_fill(chosen & batch["mask"], self.mask_piece)
-
-    def logits(self, hidden: Tensor, batch: Batch) -> Tensor:
-        pools = batch["pools"]
-        inside, alone = (pools @ hidden[:, : pools.shape[2]]).unbind(1)
-        parts = [hidden[:, 0], inside]
-        if self.config.contrast:
-            parts += [(inside - alone).abs(), inside * alone]
-        return self.layers(torch.cat(parts, -1))[:, 0]  # type: ignore[no-any-return]
-
-
-class Span(Neural[SpanConfig, Use]):
-    def make_head(self) -> Head:
-        return SpanHead(self.encoder.width, self.config, self.encoder.tokenizer.mask_token_id)
-
-    def settled(self, size: int) -> SpanConfig:
-        return replace(
-            self.config, rate=self.config.rate or (1e-5 if self.encoder.is_large else 2e-5)
-        )
-
-    def training_items(self, train: Sequence[Use]) -> list[Item]:
-        sizes = Counter((use.mwe, use.label) for use in train)
-        weights = np.array(
-            [sizes[use.mwe, use.label] ** -self.config.balance for use in train], np.float32
-        )
-        weights /= weights.mean()
-        return [
-            {
-                **item,
-                "label": np.array(use.label, np.float32),
-                "weight": np.array(weight),
-            }
-            for item, use, weight in zip(self._items(train), train, weights, strict=True)
-        ]
+    def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
+        check_models(self.config)
+        weights = row_weights(train)
+        self.learnt = {}
+        inputs = self._inputs(train, Reader.read_and_keep)
+        model = LogisticRegression(C=1 / self.config.penalty, max_iter=1000)
+        model.fit(inputs, labels_of(train), weights)
+        self.learnt |= {"weights": model.coef_[0], "intercept": model.intercept_}
+        self.leanings = leanings(train, model.decision_function(inputs), self.config.memory)
+        self.setup.facts["device"] = str(self.device)
 
     def predict(self, examples: Sequence[Use]) -> list[Verdict]:
-        return verdicts(self.network, self._items(examples))
+        verdicts: list[Verdict] = []
+        with progress("Labelling", len(examples)) as advance:
+            for start in range(0, len(examples), _ROWS_AT_ONCE):
+                uses = examples[start : start + _ROWS_AT_ONCE]
+                odds = self._inputs(uses, Reader.read) @ self.learnt["weights"]
+                odds += [self.leanings.get(_expression(use), 0) for use in uses]
+                verdicts += map(Verdict.of, special.expit(odds + self.learnt["intercept"]))
+                advance(len(uses))
+        return verdicts
 
-    def _items(self, uses: Sequence[Use]) -> list[Item]:
-        limit = self.encoder.limit(self.config.max_pieces)
-        texts = [self._text(use, limit) for use in uses]
-        encoded = self.encoder.tokenizer(
-            [text for text, _, _ in texts],
-            [use.mwe for use in uses],
-            truncation=True,
-            max_length=limit,
-            return_offsets_mapping=True,
-            return_token_type_ids=True,
-        )
-        items: list[Item] = []
-        for at, (_, start, end) in enumerate(texts):
-            segment = np.array([-1 if one is None else one for one in encoded.sequence_ids(at)])
-            starts, ends = np.array(encoded["offset_mapping"][at]).T
-            alone = segment == 1
-            inside = (segment == 0) & (ends > start) & (starts < end)
-            # An expression that is not found in its sentence is read from the second segment.
-            pools = np.stack([inside if inside.any() else alone, alone]).astype(np.float32)
-            items.append(
-                {
-                    "pieces": np.array(encoded["input_ids"][at]),
-                    "types": np.array(encoded["token_type_ids"][at]),
-                    "pools": pools / pools.sum(1, keepdims=True).clip(min=1),
-                }
-            )
-        return items
+    def save(self, folder: Path) -> None:
+        write_json(folder / "leanings.json", self.leanings)
+        save_file(self.learnt, folder / "span.safetensors")
 
-    def _text(self, use: Use, limit: int) -> tuple[str, int, int]:
-        """The sentence, cut so that the expression is within reach, and where that is in it."""
-        if not (found := locate(use.mwe, use.target)):
-            return use.target, 0, 0
-        before, after = use.target[: found.start], use.target[found.end :]
-        mwe = use.target[found.start : found.end]
-        if len(before) > 2 * limit:
-            before = before[-2 * limit :].partition(" ")[2]
-        if self.config.marks:
-            before, after = f"{before}* ", f" *{after}"
-        return before + mwe + after, len(before), len(before) + len(mwe)
+    def load(self, folder: Path) -> None:
+        self.leanings = read_json(folder / "leanings.json")
+        self.learnt = load_file(folder / "span.safetensors")
+
+    def _inputs(
+        self, uses: Sequence[Use], read: Callable[[Reader, Sequence[Passage]], Vectors]
+    ) -> Floats:
+        passages = list(map(in_sentence, uses))
+        own = read(self.encoder, passages)[:, 0, [FIRST, SECOND]].mean(1, np.float32)
+        flags = np.column_stack(list(surface(uses).values()))
+        inputs = [self._standard("vector", own), _SURFACE_SCALE * flags]
+        if self.config.embedder != OFF:
+            mwes, which = np.unique([use.mwe for use in uses], return_inverse=True)
+            alone = read(self.embedder, [half for mwe in mwes for half in out_of_sentence(mwe)])
+            firsts, seconds = (alone[at::2, :, :1][which] for at in range(2))
+            places = np.concatenate([read(self.embedder, passages), firsts, seconds], 2, dtype="f4")
+            likeness = cohesion(self._standard("places", places))
+            inputs.append(self.config.cohesion * self._standard("cohesion", likeness))
+        return np.hstack(inputs)
+
+    def _standard(self, name: str, values: Floats) -> Floats:
+        """In standard deviations of the first values under this name, which are training's."""
+        if name not in self.learnt:
+            spread = values.std(0)
+            # What is the same in every training row has nothing to teach.
+            scale = np.divide(1, spread, where=spread > 1e-4, out=np.zeros_like(spread))
+            self.learnt[name] = np.stack([values.mean(0), scale])
+        mean, scale = self.learnt[name]
+        return (values - mean) * scale  # type: ignore[no-any-return]
+
+
+def _expression(use: Use) -> str:
+    return " ".join(words_of(use.mwe.casefold()))

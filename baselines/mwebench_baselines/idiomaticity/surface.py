@@ -29,9 +29,13 @@ def locate(mwe: str, text: str) -> Located | None:
     return None
 
 
+def words_of(mwe: str) -> list[str]:
+    return [word for word in re.split(f"{_JOINT}+", mwe) if word]
+
+
 @lru_cache(maxsize=1 << 12)
 def _pattern(mwe: str, cut: int) -> re.Pattern[str]:
-    parts = [part for part in re.split(f"{_JOINT}+", mwe if cut < 0 else _unaccented(mwe)) if part]
+    parts = words_of(mwe if cut < 0 else _unaccented(mwe))
     if cut < 0:
         body = f"{_JOINT}+".join(f"({re.escape(part)})" for part in parts) + r"(?!\w)"
     else:

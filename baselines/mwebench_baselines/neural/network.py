@@ -114,17 +114,20 @@ class Network(nn.Module):
         return {key: self.device.move(torch.from_numpy(array)) for key, array in arrays.items()}
 
     def encode(self, batch: Batch) -> Tensor:
+        return self.run_encoder(batch).last_hidden_state  # type: ignore[no-any-return]
+
+    def run_encoder(self, batch: Batch, every_layer: bool = False) -> Any:
         mask = batch["mask"]
         if self.is_plain:
             lowest = torch.finfo(self.device.dtype).min
             mask = (~mask[:, None, None, :]).to(self.device.dtype) * lowest
         types = {"token_type_ids": batch["types"]} if self.has_types and "types" in batch else {}
-        output = self.encoder(
+        return self.encoder(
             input_ids=batch["pieces"],
             attention_mask=mask if self.is_plain else mask.long(),
+            output_hidden_states=every_layer,
             **types,
         )
-        return output.last_hidden_state  # type: ignore[no-any-return]
 
     def outputs(self, items: Sequence[Item]) -> Iterator[tuple[int, Item]]:
         """The head's padded outputs for each item, with the item's index, in no set order."""

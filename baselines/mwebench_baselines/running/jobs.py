@@ -31,6 +31,10 @@ from mwebench_baselines.running import model_folder
 from mwebench_baselines.running.datasets import REST, Dataset, content_hash, load
 from mwebench_baselines.system import Dev, Setup, System, find_recipe, read_json, write_json
 
+# The last version in which the same system and settings came to train a different model.
+# Raising it makes every finished run train again.
+_TRAINS_AS_IN = "0.1.0"
+
 
 @dataclass(frozen=True)
 class Job:
@@ -80,7 +84,7 @@ class Job:
         data += ["dev", *(load(dataset).hash for dataset in self.dev)]
         models = list(map(settings.model_key, settings.models(self.config).values()))
         made_of = [self.system, dataclasses.asdict(self.config), models, self.seed, data]
-        return digest(json.dumps([__version__, made_of]).encode())
+        return digest(json.dumps([_TRAINS_AS_IN, made_of]).encode())
 
     def folder(self, root: Path | None = None) -> Path:
         return (root or home() / "models") / f"{self.system}-{self.id}"

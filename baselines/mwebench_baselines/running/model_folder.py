@@ -18,7 +18,8 @@ from mwebench_baselines import settings
 from mwebench_baselines.idiomaticity.surface import locate
 from mwebench_baselines.system import Setup, System, find_recipe, read_json, write_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_RENAMED_AFTER_1 = {"span": "span-tuned"}
 _ABOUT = "system.json"
 
 
@@ -39,7 +40,9 @@ def load(folder: Path, device: str) -> tuple[System, dict[str, Any]]:
         )
         raise refusal("this is not a model folder", remedy, str(folder))
     about = read_json(folder / _ABOUT)
-    if about.get("format_version") != FORMAT_VERSION:
+    if about.get("format_version") == 1:
+        about["system"] = _RENAMED_AFTER_1.get(about["system"], about["system"])
+    elif about.get("format_version") != FORMAT_VERSION:
         raise refusal("this version of mwebench cannot read it", "Upgrade mwebench.", str(folder))
     recipe = find_recipe(about["system"], TASKS[about["task"]])
     system = recipe.build(settings.configure(recipe.config, about["config"]), Setup(device=device))
