@@ -182,7 +182,7 @@ def experiment(name: str | None, form: str, **given: Any) -> None:
     from mwebench.scoring import language_codes
     from mwebench_baselines.experiments import executors, grid
     from mwebench_baselines.experiments.conduct import Schedule
-    from mwebench_baselines.experiments.tables import results_table
+    from mwebench_baselines.experiments.tables import results_tables
 
     if not name:
         rows = [[key, grid.read_grid(key).title] for key in grid.bundled()]
@@ -206,12 +206,12 @@ def experiment(name: str | None, form: str, **given: Any) -> None:
     elif devices[1:]:
         executor = partial(executors.side_by_side, devices=devices, keep_models=keep)
     results = schedule.conduct(executor, given["replace"])
-    table = results_table(chosen, results.entries, long=form in {"json", "csv"})
+    *tables, table = results_tables(chosen, results.entries, long=form in {"json", "csv"})
     if results.failures:
         table = table._replace(notes=[*table.notes, f"Incomplete: {len(results.failures)} failed."])
     for note in table.notes if form == "csv" else ():
         tell(note)
-    show_tables([table], form)
+    show_tables([*tables, table], form)
     for failure in results.failures:
         tell(f"Failed: {failure}")
     if results.failures:

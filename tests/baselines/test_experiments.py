@@ -99,6 +99,15 @@ def test_paper_figure_stands_beside_ours(cli, real):
     assert row["paper"] == pytest.approx(0.2689, abs=5e-5)
 
 
+def test_each_task_has_its_own_table(cli, real):
+    rows = ['benchmark = "parseme-1.2"\nlang = "GA"', 'benchmark = "semeval-2022-zero-shot"']
+    write("g.toml", "\n[[rows]]\n".join(['system = "most-frequent"', *rows]))
+    first, second = cli("experiment", "g.toml").stdout.split(": idiomaticity")
+    assert ("MWE F1" in first, "Macro F1" in first) == (True, False)
+    assert ("MWE F1" in second, "Macro F1" in second) == (False, True)
+    assert len(cli.json("experiment", "g.toml")["tables"]) == 1
+
+
 @pytest.mark.slurm
 def test_slurm_gives_the_same_table(cli, grid, monkeypatch, tmp_path):
     local = cli.json("experiment", grid)

@@ -60,9 +60,9 @@ def test_upload_rank_compare_and_read_errors(cli, real):
         expect(page.get_by_text("444 mistakes")).to_be_visible()
 
         page.goto(f"{address}/?benchmark=semeval-2022-zero-shot")
-        expect(page.get_by_text("span (large) leads with")).to_be_visible()
+        expect(page.get_by_text("span-tuned (large) leads with")).to_be_visible()
         go(page, "System")
-        expect(page.get_by_text("span (large) on semeval-2022-zero-shot")).to_be_visible()
+        expect(page.get_by_text("span-tuned (large) on semeval-2022-zero-shot")).to_be_visible()
         expect(page).to_have_url(re.compile("benchmark=semeval-2022-zero-shot"))
 
         words = ["<img src=x>", "*", "__init__", "$x$", "1:VID"]

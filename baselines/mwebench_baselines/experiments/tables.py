@@ -1,6 +1,7 @@
 """An experiment's table: our figure, its spread over seeds, and the paper's."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from mwebench.benchmarks.declaration import find_benchmark
 from mwebench.metrics import ALL, metric_named
@@ -8,20 +9,34 @@ from mwebench.render.table import Cell, Table, percent
 from mwebench.report import Score
 from mwebench.results.catalogue import Catalogue, Key
 from mwebench.results.entry import Board, Entry
+from mwebench_baselines.experiments.grid import Cell as GridCell
 from mwebench_baselines.experiments.grid import Grid
+
+Done = tuple[GridCell, Entry | None]
 
 _NO_SCORE = Score(None, None, None)
 _WIDEST = 3
 
 
-def results_table(grid: Grid, entries: Mapping[int, Entry], long: bool = False) -> Table:
+def results_tables(grid: Grid, entries: Mapping[int, Entry], long: bool) -> list[Table]:
+    """A table for each task, since they share no metric; a `long` one holds them all."""
+    parts: dict[str, list[Done]] = defaultdict(list)
+    for at, cell in enumerate(grid.cells):
+        parts["" if long else cell.requests[0].task.name].append((cell, entries.get(at)))
+    return [
+        _table(grid, f"{grid.title}: {task}" if len(parts) > 1 else grid.title, cells, long)
+        for task, cells in parts.items()
+    ]
+
+
+def _table(grid: Grid, heading: str, cells: Sequence[Done], long: bool) -> Table:
     """A row for each cell and language, and for each metric if there are many or if `long`."""
     catalogue = Catalogue()
     reported = {key for key in catalogue.index() if key.origin == "reported"}
     found: list[dict[str, Cell]] = []
     rules, notes = [], [*grid.notes]
-    for at, cell in enumerate(grid.cells):
-        request, entry = cell.requests[0], entries.get(at)
+    for cell, entry in cells:
+        request = cell.requests[0]
         task = request.task
         board = Board(find_benchmark(request.benchmark or "").name, request.split or "dev")
         key = Key(
@@ -67,4 +82,4 @@ def results_table(grid: Grid, entries: Mapping[int, Entry], long: bool = False) 
     ]
     rows = [[row.get(name) for name in columns] for row in found]
     notes.append("In percent; ± is the standard deviation over seeds.")
-    return Table(grid.title, columns, rows, list(dict.fromkeys(notes)), [at for at in rules if at])
+    return Table(heading, columns, rows, list(dict.fromkeys(notes)), [at for at in rules if at])
