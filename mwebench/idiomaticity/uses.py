@@ -58,9 +58,9 @@ def uses_of(sheet: Sheet, labelled: bool) -> list[Use]:
     ]
 
 
-def read_uses(given: Readable, labels: bool = True) -> list[Use]:
-    """A file of sentences and expressions, with its `labels` if it has any."""
-    return uses_with_text(read_sheet(given), labels)
+def read_uses(given: Readable) -> list[Use]:
+    """A file of sentences and expressions, with labels if it has any."""
+    return uses_with_text(read_sheet(given), labels=True)
 
 
 def uses_with_text(sheet: Sheet, labels: bool) -> list[Use]:
