@@ -276,3 +276,9 @@ def test_the_official_average_is_taken_of_rounded_figures(cli):
     assert mwebench.score("out", benchmark=str(declared)).scores["mwe"].recall == pytest.approx(
         7 / 36
     )
+
+
+def test_a_ranking_in_the_official_format_has_the_published_average(cli):
+    """As in the shared task's ave-results.txt. Unrounded figures give F=0.4629."""
+    options = ["--benchmark", "parseme-1.2", "--split", "test", "--format", "official"]
+    assert "TRAVIS-mono: P=0.4950 R=0.4348 F=0.4630" in cli("results", *options).stdout
