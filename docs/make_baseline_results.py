@@ -4,8 +4,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from mwebench.render.formats import render
 from mwebench.render.rankings import ranking_tables
-from mwebench.render.table import Cell, Table, percent, render
+from mwebench.render.table import Cell, Table, percent
 from mwebench.results.catalogue import Catalogue
 from mwebench.results.ranking import rank_boards
 from mwebench.results.store import Store
@@ -20,7 +21,7 @@ def by_language(catalogue: Catalogue, benchmark: str, metric: str) -> Table:
         [one.entry.name, *(percent(one.entry.scores[at][metric].f1) for at in ranking.languages)]
         for one in ranking.standings
     ]
-    title = f"{ranking.board}: {ranking.task.title(metric)} F1 by language"
+    title = f"{ranking.board}: {ranking.task.metrics.title(metric)} F1 by language"
     return Table(title, ["System", *ranking.languages], rows)
 
 

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from mwebench import IDENTIFICATION, IDIOMATICITY
+from mwebench.base.sources import Source
+
 ROOT = Path(__file__).resolve().parents[1]
 CASES = ROOT / "tests" / "cases"
 SAMPLE = ROOT / "mwebench" / "sample"
@@ -92,3 +95,18 @@ gold = "{{lang}}/test.cupt"
 seen = ["train", "dev"]
 """,
     )
+
+
+def read_corpus(path):
+
+    return IDENTIFICATION.read_dataset(Source.of(path))
+
+
+def read_sentences(path, language=None):
+
+    return IDENTIFICATION.read_dataset(Source.of(path), language).examples()
+
+
+def read_uses(path):
+
+    return IDIOMATICITY.read_dataset(Source.of(path)).examples()

@@ -81,6 +81,13 @@ def comparable(printed):
 
 def assert_prints(cli, command, file):
     found, old = comparable(cli.json(*command.split())), comparable(read_json(file))
+    for key, ranking in old.items() if command.startswith("results") else ():
+        # These releases ranked on every language by default, and gave ranges with no intervals.
+        if len(ranking["languages"]) > 1 and "--lang" not in command:
+            chosen = ["--lang", ",".join(ranking["languages"])]
+            found[key] = comparable(cli.json(*command.split(), *chosen))[key]
+        for entry in (entry for entry in ranking["entries"] if "interval" not in entry):
+            del entry["rank_range"]
     assert_same(found, old)
 
 
@@ -94,7 +101,7 @@ def old_entries(file="results.json"):
 
 
 def figures(entry):
-    return {key: value for key, value in entry.items() if not key.startswith("rank")}
+    return {key: value for key, value in entry.items() if not key.startswith(("rank", "covered"))}
 
 
 def rows_of(text):

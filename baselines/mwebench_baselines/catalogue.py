@@ -1,6 +1,6 @@
 """The bundled systems, as the entry point `mwebench.systems` offers them."""
 
-from mwebench.metrics import IDENTIFICATION, IDIOMATICITY
+from mwebench import IDENTIFICATION, IDIOMATICITY
 from mwebench_baselines import configs
 from mwebench_baselines.system import Recipe
 

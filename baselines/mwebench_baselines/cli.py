@@ -8,12 +8,11 @@ from typing import Any
 
 import click
 
+from mwebench.base.faults import InputError, listed, quoted, refusal
+from mwebench.base.home import home, tell
 from mwebench.cli import options
-from mwebench.cli.convert import check_out, out_option, put
-from mwebench.cli.data import show_tables
-from mwebench.cli.score import show
-from mwebench.faults import InputError, listed, quoted, refusal
-from mwebench.home import home, tell
+from mwebench.cli.options import check_out, out_option, put, show
+from mwebench.cli.score import show_reports
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _device = click.option("--device", default="auto", help="auto, cpu, mps, cuda or cuda:N.")
@@ -25,7 +24,7 @@ _replace = click.option("--replace", is_flag=True, help="Overwrite a result of t
 
 @click.command()
 @click.argument("name", required=False)
-@options.format_option(*options.TABLE_FORMATS)
+@options.format_option()
 def systems(name: str | None, form: str) -> None:
     """List the systems, or the settings of one."""
     from mwebench.render.table import Table
@@ -36,7 +35,7 @@ def systems(name: str | None, form: str) -> None:
     if not name:
         rows = [[recipe.name, recipe.task.name, recipe.summary] for recipe in known]
         note = "`mwebench systems NAME` lists its settings, which `run --set KEY=VALUE` changes."
-        return show_tables([Table("Systems", ["Name", "Task", "What it is"], rows, [note])], form)
+        return show([Table("Systems", ["Name", "Task", "What it is"], rows, [note])], form)
     tables = [
         Table(
             f"{recipe.name} ({recipe.task.name}): {recipe.summary}",
@@ -56,7 +55,7 @@ def systems(name: str | None, form: str) -> None:
     if not tables:
         names = listed(dict.fromkeys(recipe.name for recipe in known))
         raise refusal(f"there is no system {quoted(name)}", f"There are {names}.")
-    return show_tables(tables, form)
+    return show(tables, form)
 
 
 @click.command()
@@ -79,7 +78,7 @@ def systems(name: str | None, form: str) -> None:
 @click.option("--out", type=_FOLDER, help="For the model and predictions.")
 @click.option("--name", "--save", help="The name to store the result under.")
 @_replace
-@options.format_option(*options.SCORE_FORMATS)
+@options.format_option(official=True)
 def run(
     encoder: str | None,
     sets: Sequence[str],
@@ -90,9 +89,9 @@ def run(
     **asked: Any,
 ) -> None:
     """Train a system, predict, score and store. Scores dev unless given --split."""
-    from mwebench.render.scores import render_reports, weights_table
+    from mwebench.base.languages import language_codes
+    from mwebench.render.scores import weights_table
     from mwebench.results.store import Store
-    from mwebench.scoring import language_codes
     from mwebench_baselines.running import jobs, recording
     from mwebench_baselines.running.planning import plan
     from mwebench_baselines.running.request import Request
@@ -120,13 +119,13 @@ def run(
     tell(f"The predictions are in {predictions}")
     report, draft = recording.record(request, outputs)
     if report:
-        show([report], form)
+        show_reports([report], form)
     else:
         tell("There is no gold for these predictions, so they are not scored.")
-        click.echo(render_reports([], form) if form == "json" else "", nl=False)
+        show_reports([], form if form == "json" else "table")
     if form == "table" and (weights := outputs[0].details.get("features")):
         click.echo()
-        show_tables([weights_table(weights)], form)
+        show([weights_table(weights)], form)
     if draft:
         try:
             tell(*Store().save([draft], replace))
@@ -146,14 +145,14 @@ def predict(
     model: Path, file: str, out: Path | None, lang: str | None, explain: str | None, device: str
 ) -> None:
     """Apply a trained system to a .cupt or .conllu file, or to a CSV with MWE and Target."""
-    from mwebench.scoring import language_codes
-    from mwebench.sources import Source
+    from mwebench.base.languages import language_codes
+    from mwebench.base.sources import Source
     from mwebench_baselines.running import model_folder
 
     check_out(out, file)
     source, language = Source.of(file), next(iter(language_codes(lang)), None)
     if explain:
-        show_tables([model_folder.explain(model, source, explain, language, device)], "table")
+        show([model_folder.explain(model, source, explain, language, device)], "table")
     else:
         put(model_folder.apply(model, source, language, device), out)
 
@@ -175,18 +174,18 @@ def predict(
 @click.option("--keep-models", is_flag=True, help="Keep the trained weights too.")
 @click.option("--out", type=_FOLDER, help="Where the runs' folders go.")
 @_replace
-@options.format_option(*options.TABLE_FORMATS)
+@options.format_option()
 def experiment(name: str | None, form: str, **given: Any) -> None:
     """Run a grid of runs and print its table. With no NAME, list the bundled ones."""
+    from mwebench.base.languages import language_codes
     from mwebench.render.table import Table
-    from mwebench.scoring import language_codes
     from mwebench_baselines.experiments import executors, grid
     from mwebench_baselines.experiments.conduct import Schedule
     from mwebench_baselines.experiments.tables import results_tables
 
     if not name:
         rows = [[key, grid.read_grid(key).title] for key in grid.bundled()]
-        return show_tables([Table("Experiments", ["Name", "Table"], rows)], form)
+        return show([Table("Experiments", ["Name", "Table"], rows)], form)
     sets = options.pairs(given["sets"], "--set")
     how = grid.Narrowing(
         language_codes(given["lang"]), given["encoder"], given["seed"], sets, given["at_hand"]
@@ -194,7 +193,7 @@ def experiment(name: str | None, form: str, **given: Any) -> None:
     chosen = grid.narrowed(grid.read_grid(name), how)
     schedule = Schedule(chosen, (given["out"] or home() / "models").resolve())
     if given["dry_run"]:
-        return show_tables([schedule.dry_run()], form)
+        return show([schedule.dry_run()], form)
     if given["fetch"]:
         schedule.fetch()
         return click.echo("All data and models are on this machine.")
@@ -211,7 +210,7 @@ def experiment(name: str | None, form: str, **given: Any) -> None:
         table = table._replace(notes=[*table.notes, f"Incomplete: {len(results.failures)} failed."])
     for note in table.notes if form == "csv" else ():
         tell(note)
-    show_tables([*tables, table], form)
+    show([*tables, table], form)
     for failure in results.failures:
         tell(f"Failed: {failure}")
     if results.failures:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from mwebench.faults import Fault, listed, quoted, refuse_any
+from mwebench.base.faults import Fault, listed, quoted, refuse_any
 
 T = TypeVar("T")
 OFF = "off"

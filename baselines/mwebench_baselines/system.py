@@ -6,27 +6,17 @@ from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from mwebench import files
-from mwebench.extras import needing
-from mwebench.faults import listed, quoted, refusal
-from mwebench.identification.sentences import Sentence
-from mwebench.idiomaticity.uses import Use
-from mwebench.metrics import Task
+from mwebench.base import files
+from mwebench.base.extras import needing
+from mwebench.base.faults import listed, quoted, refusal
+from mwebench.tasks.identification.sentences import Sentence
+from mwebench.tasks.idiomaticity.dataset import Use
+from mwebench.tasks.idiomaticity.labels import Verdict as Verdict
+from mwebench.tasks.interface import Task
 
 Example = TypeVar("Example", Sentence, Use)
-
-
-class Verdict(NamedTuple):
-    """A label for one use, and the probability that it is literal (1)."""
-
-    label: int
-    probability: float
-
-    @staticmethod
-    def of(probability: float) -> "Verdict":
-        return Verdict(int(probability > 0.5), float(probability))
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from mwebench.extras import needing
-from mwebench.faults import refusal
+from mwebench.base.extras import needing
+from mwebench.base.faults import refusal
 
 ALLOW_SAVE, TASK = "MWEBENCH_SERVER_ALLOWS_SAVE", "MWEBENCH_SERVER_TASK"
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -57,11 +57,11 @@ def leaderboard(
 
     upload_mib = 200
     if task:
-        from mwebench.hosting.desk import Desk
+        from mwebench.hosting.competition import Competition
 
         if allow_save:
             raise refusal("a server that hosts a task cannot --allow-save", "Leave it out.")
-        desk = Desk(task)
+        desk = Competition(task)
         desk.check_gold()
         upload_mib = desk.rules.max_upload_mib
     try:

@@ -5,16 +5,17 @@ from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
-from mwebench import home
+from mwebench.analysis.mistakes import Filter, list_errors
+from mwebench.analysis.outputs import SystemOutput
+from mwebench.base import home
+from mwebench.base.faults import refusal
 from mwebench.benchmarks.declaration import builtin
-from mwebench.faults import refusal
-from mwebench.hosting.desk import Desk
+from mwebench.hosting.competition import Competition
 from mwebench.hosting.public import PublicCatalogue
-from mwebench.mistakes import Outcome, outcomes_of
 from mwebench.results import catalogue as entries
 from mwebench.results.entry import Board, Entry
-from mwebench.results.golds import Golds
-from mwebench.subjects import Subject, of_entry
+from mwebench.results.saved_golds import SavedGolds
+from mwebench.tasks.outcomes import Outcome
 from mwebench_dashboard.cli import ALLOW_SAVE, TASK
 
 
@@ -26,8 +27,8 @@ def hosts_a_task() -> bool:
     return bool(os.environ.get(TASK))
 
 
-def desk() -> Desk:
-    return Desk(Path(os.environ[TASK]))
+def desk() -> Competition:
+    return Competition(Path(os.environ[TASK]))
 
 
 def revision() -> object:
@@ -68,12 +69,12 @@ def main_metric(board: Board) -> str | None:
     return declared.main_metric if declared else None
 
 
-def subject(key: entries.Key) -> Subject:
+def subject(key: entries.Key) -> SystemOutput:
     """An entry with its predictions, and its gold if that is on this machine."""
     if hosts_a_task():
         raise refusal("predictions are not public")
     found = catalogue()
-    return of_entry(found.entry(key), Golds(found.store, download=False))
+    return SystemOutput.of_entry(found.entry(key), SavedGolds(found.store, download=False))
 
 
 def outcomes(key: entries.Key, language: str) -> list[Outcome]:
@@ -82,4 +83,4 @@ def outcomes(key: entries.Key, language: str) -> list[Outcome]:
 
 @lru_cache(maxsize=4)
 def _outcomes(_: object, key: entries.Key, language: str) -> list[Outcome]:
-    return outcomes_of(subject(key), [language], None)
+    return list(list_errors(subject(key), Filter(), [language]).items)

@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
-from mwebench.faults import InputError
-from mwebench.mistakes import Mark, Outcome
-from mwebench.render.table import Percent, Table, render, shown
+from mwebench.base.faults import InputError
+from mwebench.render.formats import render
+from mwebench.render.table import Percent, Table, shown
 from mwebench.results.catalogue import Key, boards_of
 from mwebench.results.entry import Board
+from mwebench.tasks.outcomes import Mark, Outcome
 from mwebench_dashboard import server
 
 T = TypeVar("T")
@@ -165,7 +166,7 @@ def scored_keys() -> list[Key]:
             for e in catalogue.listing(board, {"mwe", "macro"})
             if e.scores and e.origin != "reported"
         ]
-        entries.sort(key=lambda e: -(e.scores["ALL"][e.task.headline[0]].f1 or 0))
+        entries.sort(key=lambda e: -(e.scores["ALL"][e.task.metrics.headline[0]].f1 or 0))
         found += [Key(board, entry.name, entry.origin) for entry in entries]
     return found
 

@@ -1,1 +1,1 @@
-"""Benchmarks: their declarations, and their files on this machine."""
+"""Benchmark declarations, and downloading the files that they name."""

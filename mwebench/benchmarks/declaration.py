@@ -1,52 +1,61 @@
 """A benchmark is a TOML file. docs/data.md describes its keys."""
 
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mwebench.faults import listed, quoted, refusal
-from mwebench.home import home
-from mwebench.metrics import LANGUAGE_CODE, TASKS, Task
-from mwebench.sources import Source
+from msgspec import Struct, structs
+
+from mwebench.base.faults import listed, quoted, refusal
+from mwebench.base.home import home
+from mwebench.base.languages import is_language_code
+from mwebench.base.typed_files import read_toml, typed
+
+OWN = "own"
+"""The benchmark of the entries that were scored against a user's own gold."""
 
 _DECLARATIONS = Path(__file__).parent / "declarations"
+_REMEDY = "docs/data.md lists the keys of a benchmark declaration."
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True, forbid_unknown_fields=True):
     """`inputs` is the file without labels. A split is scored if it says what is `seen`."""
 
-    name: str
-    languages: Sequence[str]
     gold: str
+    name: str = ""
+    languages: tuple[str, ...] = ()
     inputs: str | None = None
-    seen: Sequence[str] | None = None
-    sizes: Mapping[str, int] = field(default_factory=dict)
+    seen: tuple[str, ...] | None = None
+    sizes: Mapping[str, int] = {}
     published: bool = True
     ids: str | None = None
     caveat: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Benchmark:
+class Benchmark(Struct, frozen=True, forbid_unknown_fields=True):
+    """`task` is the task's name. `path` is where a user's own declaration was read from."""
+
     name: str
-    task: Task
-    languages: Sequence[str]
+    task: str
+    languages: tuple[str, ...]
     splits: Mapping[str, Split]
     folder: str = "."
     title: str = ""
     main_metric: str = ""
     setting: str | None = None
+    training: tuple[str, ...] | None = None
+    categories: tuple[str, ...] = ()
+    renamed_categories: Mapping[str, str] = {}
     source: str | None = None
     repository_folder: str | None = None
     pinned: bool = False
-    sha256: Mapping[str, str] = field(default_factory=dict)
+    sha256: Mapping[str, str] = {}
     licence: str = ""
     licence_file: str | None = None
     citation: str = ""
+    host: Mapping[str, Any] = {}
+    path: str | None = None
 
     @property
     def scored_splits(self) -> list[Split]:
@@ -65,6 +74,7 @@ class Benchmark:
         return code.upper()
 
     def parts(self) -> Iterator["Part"]:
+        """Every language of every split that has it."""
         for language in self.languages:
             for split in self.splits.values():
                 if language in split.languages:
@@ -90,10 +100,6 @@ class Part(NamedTuple):
         return f"{self.benchmark.name} {self.language} {self.split.name}"
 
     @property
-    def options(self) -> str:
-        return f"--benchmark {self.benchmark.name} --lang {self.language} --split {self.split.name}"
-
-    @property
     def gold(self) -> "DataFile":
         return DataFile(self, self.split.gold, self.split.published)
 
@@ -113,6 +119,8 @@ class Part(NamedTuple):
 
 
 class DataFile(NamedTuple):
+    """One file of a part. `pattern` is its path in the benchmark's folder, with `{lang}`."""
+
     part: Part
     pattern: str
     published: bool = True
@@ -129,75 +137,61 @@ class DataFile(NamedTuple):
 @cache
 def builtin() -> dict[str, Benchmark]:
     """The benchmarks that ship with mwebench, by name."""
-    files = sorted(_DECLARATIONS.glob("*.toml"))
-    declared = [tomllib.loads(path.read_text(encoding="utf-8")) for path in files]
-    # Benchmarks that share their data are one file with a table for each variant.
-    tables = [
-        {key: value for key, value in table.items() if key != "variants"} | variant
-        for table in declared
-        for variant in table.get("variants", [{}])
-    ]
-    return {table["name"]: declare(table) for table in tables}
+    benchmarks = {}
+    for path in sorted(_DECLARATIONS.glob("*.toml")):
+        table = read_toml(path)
+        # Benchmarks that share their data are one file with a table for each variant.
+        for variant in table.pop("variants", [{}]):
+            benchmark = _declared(table | variant, str(path))
+            benchmarks[benchmark.name] = benchmark
+    return benchmarks
 
 
-def find_benchmark(given: str | Benchmark) -> Benchmark:
+def is_declared(name: str) -> bool:
+    """Whether `find_benchmark` takes this: a board may also be named after no declaration."""
+    return name.lower() in builtin() or name.endswith(".toml")
+
+
+def find_benchmark(given: str | Path | Benchmark) -> Benchmark:
     """A bundled benchmark by name, or a user's own by the path of its declaration."""
     if isinstance(given, Benchmark):
         return given
-    if str(given).lower() in builtin():
-        return builtin()[given.lower()]
-    if str(given).endswith(".toml"):
-        table = read_toml(Path(given))
-        folder = Path(given).resolve().parent / str(table.get("folder", "."))
-        benchmark = declare(table | {"folder": str(folder)}, str(given))
-        if benchmark.name in builtin():
-            cause = f"the name {benchmark.name} is that of a bundled benchmark"
-            raise refusal(cause, "Choose another.", str(given))
-        return benchmark
-    remedy = f"Give one of {listed(builtin())}, or the path of a .toml declaration."
-    raise refusal(f"there is no benchmark {quoted(str(given))}", remedy)
+    name = str(given)
+    if not is_declared(name):
+        remedy = f"Give one of {listed(builtin())}, or the path of a .toml declaration."
+        raise refusal(f"there is no benchmark {quoted(name)}", remedy)
+    if name.lower() in builtin():
+        return builtin()[name.lower()]
+    path = Path(name).resolve()
+    benchmark = _declared(read_toml(Path(name)), name)
+    if benchmark.name.lower() in {*builtin(), OWN}:
+        cause = f"the name {benchmark.name} is that of a bundled benchmark"
+        raise refusal(cause, "Choose another.", name)
+    return structs.replace(benchmark, folder=str(path.parent / benchmark.folder), path=str(path))
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(Source.of(path).read().decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise refusal(f"this is not TOML in UTF-8 ({error})", "Correct it.", str(path)) from error
-
-
-def declare(table: Mapping[str, Any], file: str | None = None) -> Benchmark:
-    """A benchmark from the tables of a declaration."""
-    try:
-        task = TASKS[table["task"]]
-        languages = [code.upper() for code in table["languages"]]
-        training = {"seen": table["training"]} if "training" in table else {}
-        splits = {
-            name: Split(
-                name,
-                **{"languages": list(split.get("sizes", languages))}
-                | (training if "inputs" in split else {})
-                | split,
-            )
-            for name, split in table["splits"].items()
-        }
-        given = {key: value for key, value in table.items() if key not in {"training", "host"}}
-        read: dict[str, Any] = {"task": task, "languages": languages, "splits": splits}
-        given.setdefault("main_metric", task.headline[0])
-        benchmark = Benchmark(**given | read)
-        problems = [
-            f"the split {name} is not declared"
-            for split in splits.values()
-            for name in split.seen or ()
-            if name not in splits
-        ]
-    except (KeyError, TypeError, AttributeError) as error:
-        problems = [f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)]
-    else:
-        if isinstance(table["languages"], str) or not all(map(LANGUAGE_CODE.fullmatch, languages)):
-            problems.append("languages must be a list of codes")
-        if benchmark.main_metric not in task.metrics:
-            problems.append(f"main_metric must be one of {listed(task.metrics)}")
-    if problems:
-        cause = f"this is not a benchmark declaration: {'; '.join(problems)}"
-        raise refusal(cause, "docs/data.md lists the keys.", file)
-    return benchmark
+def _declared(table: Mapping[str, Any], file: str) -> Benchmark:
+    """A benchmark with what its splits leave out filled in, and its names in the usual case."""
+    benchmark = typed(table, Benchmark, _REMEDY, file)
+    languages = tuple(dict.fromkeys(code.upper() for code in benchmark.languages))
+    splits = {}
+    for name, split in benchmark.splits.items():
+        seen = benchmark.training if split.seen is None and split.inputs else split.seen
+        sizes = {code.upper(): size for code, size in split.sizes.items()}
+        splits[name.lower()] = structs.replace(
+            split,
+            name=name.lower(),
+            languages=tuple(code.upper() for code in split.languages or sizes or languages),
+            seen=seen and tuple(other.lower() for other in seen),
+            sizes=sizes,
+        )
+    if not benchmark.name.strip() or not benchmark.name.isprintable():
+        raise refusal("the benchmark has no printable name", _REMEDY, file)
+    if not languages or not all(map(is_language_code, languages)):
+        raise refusal("languages must be a list of codes", _REMEDY, file)
+    if len(splits) < len(benchmark.splits):
+        raise refusal("two splits differ only in case", "Rename one.", file)
+    for split in splits.values():
+        if unknown := [name for name in split.seen or () if name not in splits]:
+            raise refusal(f"the split {listed(unknown)} is not declared", _REMEDY, file)
+    return structs.replace(benchmark, languages=languages, splits=splits)

@@ -1,94 +1,83 @@
-"""Download a benchmark's files, once."""
+"""Download a benchmark's files."""
 
 import os
+import time
+from collections.abc import Callable
 from pathlib import Path
 
-from mwebench import limits
-from mwebench.benchmarks.declaration import Benchmark, DataFile
-from mwebench.faults import InputError, refusal
-from mwebench.home import offline, tell
+import httpx
+from rich import progress
+from rich.console import Console
 
-_announced: set[tuple[str, str | None]] = set()
+from mwebench.base import limits
+from mwebench.base.faults import InputError, refusal
+from mwebench.base.files import replacing
+from mwebench.base.home import tell
+from mwebench.benchmarks.declaration import DataFile
+
+_ATTEMPTS = 4
+_BUSY = {429, 502, 503, 504}
+_LONGEST_WAIT = 60
+_announced: set[Path] = set()
 
 
-def obtain(file: DataFile, download: bool = True) -> Path:
-    """The path of a file, downloading it if that is needed and allowed."""
-    if file.path.is_file():
-        return file.path
+def download(file: DataFile, check: Callable[[Path], None]) -> None:
+    """Put a file in its place, unless `check` refuses it, and show its licence."""
+    with replacing(file.path) as scratch:
+        _fetch(_address(file), scratch)
+        check(scratch)
     benchmark = file.part.benchmark
-    missing = f"{benchmark.name} {file.relative} is not on this machine"
-    add = "If you have the file, import it with `mwebench data add FOLDER`."
-    if not file.published:
-        cause = f"the gold of {benchmark.name} {file.part.split.name} is not published"
-        raise refusal(cause, f"`mwebench validate` checks predictions without it. {add}")
-    if not benchmark.source:
-        raise refusal(missing, f"Put it at {file.path}.")
-    if offline() or not download:
-        language = f" --lang {file.part.language}" if "{lang}" in file.pattern else ""
-        remedy = f"With a network, run `mwebench data fetch {benchmark.name}{language}`. {add}"
-        why = "MWEBENCH_OFFLINE forbids downloads" if offline() else "downloads are off here"
-        raise refusal(f"{missing}, and {why}", remedy)
-    from mwebench.benchmarks.checking import check
-    from mwebench.files import replacing
-
-    try:
-        with replacing(file.path) as scratch:
-            _download(benchmark, file.relative, scratch)
-            check(file, scratch, downloaded=True)
-    except InputError as error:
-        cause = f"{missing}, and its download failed: {error.faults[0].cause}"
-        raise refusal(cause, f"Try again later. {add}") from error
-    _show_licence(file)
-    return file.path
-
-
-def _show_licence(file: DataFile) -> None:
-    from mwebench.files import replacing
-
-    benchmark = file.part.benchmark
-    terms = file._replace(pattern=benchmark.licence_file) if benchmark.licence_file else None
-    if (key := (benchmark.folder, terms and terms.relative)) in _announced:
+    terms = file._replace(pattern=benchmark.licence_file or "")
+    if terms.path in _announced:
         return
-    _announced.add(key)
+    _announced.add(terms.path)
     tell(f"Licence: {benchmark.licence}")
-    if terms and not terms.path.is_file():
+    if benchmark.licence_file:
         try:
-            with replacing(terms.path) as scratch:
-                _download(benchmark, terms.relative, scratch)
+            if not terms.path.is_file():
+                with replacing(terms.path) as scratch:
+                    _fetch(_address(terms), scratch)
+            tell(f"The terms are in {terms.path}")
         except InputError:
-            tell(f"The terms are in {_address(benchmark, terms.relative)}")
-    if terms and terms.path.is_file():
-        tell(f"The terms are in {terms.path}")
+            tell(f"The terms are in {_address(terms)}")
 
 
-def _address(benchmark: Benchmark, relative: str) -> str:
-    mirror = os.environ.get("MWEBENCH_MIRROR", "").rstrip("/")
-    base = f"{mirror}/{benchmark.folder}" if mirror else benchmark.source
-    return f"{base}/{relative}"
+def _address(file: DataFile) -> str:
+    benchmark, mirror = file.part.benchmark, os.environ.get("MWEBENCH_MIRROR", "").rstrip("/")
+    return f"{f'{mirror}/{benchmark.folder}' if mirror else benchmark.source}/{file.relative}"
 
 
-def _download(benchmark: Benchmark, relative: str, path: Path) -> None:
-    import httpx
-    from rich import progress
-    from rich.console import Console
-
-    address = _address(benchmark, relative)
+def _fetch(address: str, path: Path) -> None:
+    """A busy server is asked again, after the wait that it names."""
     tell(f"Downloading {address}")
-    columns = (progress.BarColumn(), progress.DownloadColumn(), progress.TimeRemainingColumn())
     timeout = httpx.Timeout(60, connect=10)
-    try:
-        with (
-            httpx.stream("GET", address, follow_redirects=True, timeout=timeout) as response,
-            progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar,
-            path.open("wb") as stream,
-        ):
-            if not response.is_success:
-                raise refusal(f"the server answered {response.status_code}")
-            job = bar.add_task("", total=int(response.headers.get("content-length", 0)) or None)
-            for piece in response.iter_bytes():
-                stream.write(piece)
-                if stream.tell() > limits.FILE_BYTES:
-                    raise refusal("it is larger than the limit on files")
-                bar.update(job, completed=response.num_bytes_downloaded)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise refusal(str(error).rstrip(".") or type(error).__name__) from error
+    for attempt in range(1, _ATTEMPTS + 1):
+        try:
+            with httpx.stream("GET", address, follow_redirects=True, timeout=timeout) as response:
+                if response.is_success:
+                    return _save(response, path)
+        except InputError:
+            raise
+        except Exception as error:  # httpx and the libraries of its proxies each raise their own.
+            raise refusal(str(error).rstrip(".") or type(error).__name__) from error
+        if response.status_code not in _BUSY or attempt == _ATTEMPTS:
+            break
+        named = response.headers.get("retry-after", "")
+        wait = min(int(named) if named.isdecimal() else attempt, _LONGEST_WAIT)
+        tell(f"The server is busy; trying again in {wait} s.")
+        time.sleep(wait)
+    raise refusal(f"the server answered {response.status_code}")
+
+
+def _save(response: httpx.Response, path: Path) -> None:
+    columns = (progress.BarColumn(), progress.DownloadColumn(), progress.TimeRemainingColumn())
+    with (
+        progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar,
+        path.open("wb") as stream,
+    ):
+        job = bar.add_task("", total=int(response.headers.get("content-length", 0)) or None)
+        for piece in response.iter_bytes():
+            stream.write(piece)
+            if stream.tell() > limits.FILE_BYTES:
+                raise refusal("it is larger than the limit on files")
+            bar.update(job, completed=response.num_bytes_downloaded)

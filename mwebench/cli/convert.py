@@ -4,51 +4,32 @@ from pathlib import Path
 
 import click
 
-from mwebench import files
-from mwebench.faults import counted, refusal
-from mwebench.home import tell
-
-out_option = click.option(
-    "-o", "--out", type=click.Path(path_type=Path), help="Write here, not to standard output."
-)
-
-
-def check_out(out: Path | None, *inputs: str | None) -> None:
-    if (
-        out
-        and out.exists()
-        and any(path and Path(path).exists() and out.samefile(path) for path in inputs)
-    ):
-        raise refusal("that would overwrite the input", "Name another file.", str(out))
-
-
-def put(content: bytes, out: Path | None) -> None:
-    if out:
-        files.write(out, content)
-    else:
-        click.echo(content, nl=False)
+from mwebench.base.home import tell
+from mwebench.base.sources import Source
+from mwebench.cli import options
+from mwebench.tasks.identification import converting
+from mwebench.tasks.identification.formats.registry import FORMATS
 
 
 @click.command()
 @click.argument("file")
-@click.option("--onto", metavar="FILE", help="The .cupt or .conllu file that the tags are for.")
-@out_option
-def convert(file: str, onto: str | None, out: Path | None) -> None:
-    """Turn BIO tags into a .cupt prediction, or a .cupt file into tags."""
-    from mwebench.identification.tag_files import to_cupt, to_tags
-    from mwebench.sources import Source
+@click.option("--onto", metavar="FILE", help="The test file that the predictions are for.")
+@click.option(
+    "--to",
+    type=click.Choice([form.name for form in FORMATS], case_sensitive=False),
+    help="The format to write; by default, the one that the suffix of --out names.",
+)
+@options.out_option
+def convert(file: str, onto: str | None, to: str | None, out: Path | None) -> None:
+    """Write a file of MWEs in another format.
 
-    check_out(out, file, onto)
-    source = Source.of(file)
-    if source.is_cupt and not onto:
-        text, lost = to_tags(source)
-        put(text.encode(), out)
-        if lost:
-            tell(
-                f"Tags cannot express {counted(lost, 'MWE')}, for overlapping others of a category."
-            )
-    else:
-        content, dropped = to_cupt(source, Source.of(onto) if onto else None)
-        put(content, out)
-        if dropped:
-            tell(f"Dropped {counted(dropped, 'I tag')} with no B of that category before.")
+    With no format named, .cupt becomes tags, and all else .cupt or the format of --onto.
+    """
+    options.check_out(out, file, onto)
+    named = [form for form in FORMATS if form.name == to]
+    named += [form for form in FORMATS if out and out.suffix.lower() in form.suffixes]
+    target = Source.of(onto) if onto else None
+    content, notes = converting.convert(Source.of(file), target, next(iter(named), None))
+    options.put(content, out)
+    for note in notes:
+        tell(note)

@@ -6,19 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mwebench.base.faults import Fault, InputError, counted, refusal
+from mwebench.base.home import home, tell
+from mwebench.base.languages import language_codes
 from mwebench.cli import options
-from mwebench.faults import Fault, InputError, counted, refusal
-from mwebench.home import home, tell
 
 if TYPE_CHECKING:
     from mwebench.benchmarks.declaration import Benchmark, Part
-    from mwebench.render.table import Table
-
-
-def show_tables(tables: "Sequence[Table]", form: str) -> None:
-    from mwebench.render.table import render, tables_json
-
-    click.echo(tables_json(tables) if form == "json" else render(tables, form), nl=False)
 
 
 @click.group()
@@ -27,18 +21,16 @@ def data() -> None:
 
 
 @data.command("list")
-@options.format_option(*options.TABLE_FORMATS)
+@options.format_option()
 def list_(form: str) -> None:
     """Show the benchmarks, and which of their splits are here."""
-    from mwebench.benchmarks.stats import inventory
+    from mwebench.render.datasets import inventory
 
-    show_tables([inventory()], form)
+    options.show([inventory()], form)
     tell(f"Data is kept in {home() / 'data'}")
 
 
 def _parts(benchmark: "Benchmark", lang: Sequence[str], split: str | None) -> "list[Part]":
-    from mwebench.scoring import language_codes
-
     languages = [benchmark.language(code) for code in language_codes(lang)]
     name = benchmark.split(split).name if split else None
     return [
@@ -54,7 +46,7 @@ def _parts(benchmark: "Benchmark", lang: Sequence[str], split: str | None) -> "l
 def fetch(name: str | None, benchmark: str | None, lang: Sequence[str], split: str | None) -> None:
     """Download a benchmark's files that are not here yet."""
     from mwebench.benchmarks.declaration import find_benchmark
-    from mwebench.benchmarks.download import obtain
+    from mwebench.data.obtaining import obtain
 
     if not (name := name or benchmark):
         raise click.UsageError("Name a benchmark; `mwebench data list` shows them.")
@@ -77,13 +69,18 @@ def fetch(name: str | None, benchmark: str | None, lang: Sequence[str], split: s
 @data.command()
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--replace", is_flag=True, help="Replace files that are here with other content.")
-def add(folder: Path, replace: bool) -> None:
+@click.option(
+    "--benchmark", metavar="NAME", help="Which benchmark the files are, if it is not plain."
+)
+def add(folder: Path, replace: bool, benchmark: str | None) -> None:
     """Import official files from FOLDER, such as a clone of a task's repository."""
-    from mwebench.benchmarks.importing import add_folder
+    from mwebench.benchmarks.declaration import find_benchmark
+    from mwebench.data.importing import add_folder
 
-    imported = add_folder(folder, replace)
+    imported = add_folder(folder, replace, find_benchmark(benchmark) if benchmark else None)
     if not (imported.added or imported.present or imported.faults):
         remedy = "It should hold files such as 1.2/GA/test.cupt or SubTaskA/Data/dev.csv."
+        remedy += " For LANG/test.cupt alone, give --benchmark."
         raise refusal("there are no benchmark files in it", remedy, str(folder))
     for file in imported.added:
         tell(f"Added {file.part.benchmark.folder}/{file.relative}")
@@ -97,14 +94,13 @@ def add(folder: Path, replace: bool) -> None:
 @data.command()
 @click.argument("name", metavar="[BENCHMARK]", required=False)
 @options.benchmark_options()
-@options.format_option(*options.TABLE_FORMATS)
+@options.format_option()
 def stats(
     name: str | None, benchmark: str | None, lang: Sequence[str], split: str | None, form: str
 ) -> None:
     """Count the sentences, MWEs and categories of the splits that are here."""
     from mwebench.benchmarks.declaration import builtin, find_benchmark
-    from mwebench.benchmarks.stats import statistics
-    from mwebench.scoring import language_codes
+    from mwebench.render.datasets import statistics
 
     if name := name or benchmark:
         declared = find_benchmark(name)
@@ -126,4 +122,4 @@ def stats(
     if not any(table.rows for table in tables):
         remedy = "Run `mwebench data fetch BENCHMARK` or `mwebench data add FOLDER`."
         raise refusal("none of that data is on this machine", remedy)
-    show_tables([table for table in tables if table.rows], form)
+    options.show([table for table in tables if table.rows], form)

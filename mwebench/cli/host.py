@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mwebench import files
-from mwebench.cli.data import show_tables
-from mwebench.faults import printable, refusal
-from mwebench.home import tell
+from mwebench.base import files
+from mwebench.base.faults import printable, refusal
+from mwebench.base.home import tell
+from mwebench.cli.options import show
 
 if TYPE_CHECKING:
-    from mwebench.hosting.desk import Desk
+    from mwebench.hosting.competition import Competition
 
 _PATH = click.Path(path_type=Path)
 _replace = click.option("--replace", is_flag=True, help="Overwrite what is there.")
 
 
-def _open(context: click.Context, parameter: click.Parameter, path: Path) -> "Desk":
-    from mwebench.hosting.desk import Desk
+def _open(context: click.Context, parameter: click.Parameter, path: Path) -> "Competition":
+    from mwebench.hosting.competition import Competition
 
-    return Desk(path)
+    return Competition(path)
 
 
 _task = click.argument("desk", metavar="TASK.toml", type=_PATH, callback=_open)
@@ -49,17 +49,17 @@ def init(path: Path, task: str) -> None:
 @host.command()
 @_task
 @click.option("--out", type=_PATH, default="blind", show_default=True, help="For the blind files.")
-def check(desk: "Desk", out: Path) -> None:
+def check(desk: "Competition", out: Path) -> None:
     """Validate the data, and write the blind files."""
     from mwebench.hosting import preparing
 
-    show_tables(preparing.check(desk, out), "table")
+    show(preparing.check(desk, out), "table")
 
 
 @host.command("add-team")
 @_task
 @click.argument("name")
-def add_team(desk: "Desk", name: str) -> None:
+def add_team(desk: "Competition", name: str) -> None:
     """Add a team and print its token, which cannot be shown again."""
     click.echo(desk.add_team(name))
 
@@ -67,14 +67,14 @@ def add_team(desk: "Desk", name: str) -> None:
 @host.command()
 @_task
 @click.argument("name")
-def revoke(desk: "Desk", name: str) -> None:
+def revoke(desk: "Competition", name: str) -> None:
     """Stop a team's token from working. Its submissions stay."""
     desk.revoke(name)
 
 
 @host.command()
 @_task
-def teams(desk: "Desk") -> None:
+def teams(desk: "Competition") -> None:
     """List the teams."""
     from mwebench.render.table import Cell, Table
 
@@ -83,12 +83,12 @@ def teams(desk: "Desk") -> None:
         [name, sent.count(name), "revoked" if revoked else "valid"]
         for name, revoked in desk.teams().items()
     ]
-    show_tables([Table("Teams", ["Team", "Submissions", "Token"], rows)], "table")
+    show([Table("Teams", ["Team", "Submissions", "Token"], rows)], "table")
 
 
 @host.command()
 @_task
-def rescore(desk: "Desk") -> None:
+def rescore(desk: "Competition") -> None:
     """Score every submission against the corrected gold, and show what moved."""
     for line in desk.rescore() or ["Nothing moved."]:
         click.echo(printable(line))
@@ -97,9 +97,9 @@ def rescore(desk: "Desk") -> None:
 @host.command()
 @_task
 @click.option("--out", type=_PATH, default="site", show_default=True)
-def publish(desk: "Desk", out: Path) -> None:
+def publish(desk: "Competition", out: Path) -> None:
     """Write the results of the ended phases as a static site."""
-    from mwebench.hosting import finishing
+    from mwebench.hosting import publish as finishing
 
     finishing.publish(desk, out)
     click.echo(out / "index.html")
@@ -108,9 +108,9 @@ def publish(desk: "Desk", out: Path) -> None:
 @host.command()
 @_task
 @_replace
-def release(desk: "Desk", replace: bool) -> None:
+def release(desk: "Competition", replace: bool) -> None:
     """Copy the gold and the counted submissions into the ordinary store, for all to see."""
-    from mwebench.hosting import finishing
+    from mwebench.hosting import publish as finishing
 
     for line in finishing.release(desk, replace):
         click.echo(printable(line))
@@ -120,9 +120,9 @@ def release(desk: "Desk", replace: bool) -> None:
 @_task
 @click.argument("file", type=_PATH)
 @_replace
-def backup(desk: "Desk", file: Path, replace: bool) -> None:
+def backup(desk: "Competition", file: Path, replace: bool) -> None:
     """Copy the teams and submissions to FILE. The server may be running."""
-    from mwebench.hosting.finishing import copy_store
+    from mwebench.hosting.publish import copy_store
 
     copy_store(desk.store.path, file, replace)
     tell(f"Backed up to {file}.")
@@ -132,9 +132,9 @@ def backup(desk: "Desk", file: Path, replace: bool) -> None:
 @_task
 @click.argument("file", type=_PATH)
 @_replace
-def restore(desk: "Desk", file: Path, replace: bool) -> None:
+def restore(desk: "Competition", file: Path, replace: bool) -> None:
     """Put the teams and submissions back as they are in FILE."""
-    from mwebench.hosting.finishing import copy_store
+    from mwebench.hosting.publish import copy_store
 
     copy_store(file, desk.store.path, replace)
     tell(f"Restored {desk.store.path}.")
@@ -144,7 +144,7 @@ def restore(desk: "Desk", file: Path, replace: bool) -> None:
 @_task
 @click.argument("phase")
 @click.option("--out", type=_PATH, default="codabench", show_default=True)
-def codabench(desk: "Desk", phase: str, out: Path) -> None:
+def codabench(desk: "Competition", phase: str, out: Path) -> None:
     """Write a phase's scoring program and reference bundle for Codabench."""
     from mwebench.hosting.codabench import write_bundles
 

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from mwebench._version import __version__
-from mwebench.faults import InputError
+from mwebench.base.faults import InputError
 
 _COMMANDS = {
     "score": "mwebench.cli.score",

@@ -1,14 +1,47 @@
-"""Options that several commands share."""
+"""Options that several commands share, and how they print."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from mwebench.base import files
+from mwebench.base.faults import refusal
+from mwebench.base.home import tell
+from mwebench.render.formats import FORMATS, Document, render
+from mwebench.render.table import Table
+
 F = TypeVar("F", bound=Callable[..., Any])
 
-TABLE_FORMATS = ("table", "json", "markdown", "latex", "csv")
-SCORE_FORMATS = (*TABLE_FORMATS, "official")
+out_option = click.option(
+    "-o", "--out", type=click.Path(path_type=Path), help="Write here, not to standard output."
+)
+
+
+def show(
+    content: Document | Sequence[Table], form: str = "table", notes: Iterable[str] = ()
+) -> None:
+    """Results go to standard output, and notes to standard error."""
+    for note in dict.fromkeys(notes):
+        tell(note)
+    click.echo(render(content, form), nl=False)
+
+
+def check_out(out: Path | None, *inputs: str | None) -> None:
+    """Refuse, before any work is done, an --out that is a folder or one of the inputs."""
+    if out and out.is_dir():
+        raise refusal("this is a folder", "Name a file.", str(out))
+    for path in map(Path, filter(None, inputs)):
+        if out and out.is_file() and path.exists() and out.samefile(path):
+            raise refusal("that would overwrite the input", "Name another file.", str(out))
+
+
+def put(content: bytes, out: Path | None) -> None:
+    if out:
+        files.write(out, content)
+    else:
+        click.echo(content, nl=False)
 
 
 def together(*options: Callable[[F], F]) -> Callable[[F], F]:
@@ -30,8 +63,10 @@ def pairs(texts: Iterable[str], option: str) -> dict[str, str]:
     return found
 
 
-def format_option(*formats: str) -> Callable[[F], F]:
-    choices = click.Choice(formats, case_sensitive=False)
+def format_option(official: bool = False) -> Callable[[F], F]:
+    """Every output format; `official` only for what a shared task's script prints too."""
+    names = [name for name in FORMATS if official or name != "official"]
+    choices = click.Choice(names, case_sensitive=False)
     return click.option("--format", "form", type=choices, default="table", help="Output format.")
 
 
@@ -44,7 +79,7 @@ def benchmark_options() -> Callable[[F], F]:
 
 
 def gold_options() -> Callable[[F], F]:
-    """The options of `Scorer` that say what the gold is."""
+    """The arguments of `GoldSpec.of`."""
     return together(
         click.option("--gold", metavar="FILE", help="A gold file of your own."),
         click.option("--train", multiple=True, metavar="FILE", help="Seen data; repeatable."),

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mwebench.base.faults import InputError, counted, listed, printable, refusal
+from mwebench.base.home import tell
+from mwebench.base.languages import language_codes
 from mwebench.cli import options
-from mwebench.faults import InputError, counted, printable, refusal
-from mwebench.home import tell
 
 if TYPE_CHECKING:
     from mwebench.results.catalogue import Catalogue, Key
-    from mwebench.results.golds import Golds
+    from mwebench.results.saved_golds import SavedGolds
 
 _board_options = options.together(
     click.option("--benchmark", metavar="NAME", help="Only entries for this benchmark."),
@@ -30,17 +31,19 @@ def _say(text: str) -> None:
 
 @click.group(invoke_without_command=True)
 @options.benchmark_options()
-@click.option("--metric", help="Such as token, unseen or VID; the main one by default.")
+@click.option(
+    "--metric", "metrics", multiple=True, help="Such as token, unseen or VID; repeatable."
+)
 @click.option("--track", help="Only entries of this track, such as closed.")
 @click.option("--mine", is_flag=True, help="Only the store: no shipped or reported entries.")
-@options.format_option(*options.SCORE_FORMATS)
+@options.format_option(official=True)
 @click.pass_context
 def results(
     context: click.Context,
     benchmark: str | None,
     lang: Sequence[str],
     split: str | None,
-    metric: str | None,
+    metrics: Sequence[str],
     track: str | None,
     mine: bool,
     form: str,
@@ -50,16 +53,19 @@ def results(
         if benchmark or split:
             raise click.UsageError("Put --benchmark and --split after the subcommand.")
         return
-    from mwebench.render.rankings import render_rankings
+    from mwebench.render.rankings import rankings_document
     from mwebench.results.catalogue import SHIPPED, Catalogue
     from mwebench.results.ranking import rank_boards
-    from mwebench.scoring import language_codes
 
     catalogue = Catalogue(shipped=None if mine else SHIPPED)
-    rankings = rank_boards(catalogue, benchmark, split, metric, language_codes(lang), track)
+    rankings = [
+        ranking
+        for metric in dict.fromkeys(metrics or [""])
+        for ranking in rank_boards(catalogue, benchmark, split, metric, language_codes(lang), track)
+    ]
     if not rankings:
         tell("There are no such entries. `mwebench score PRED --save NAME` stores one.")
-    click.echo(render_rankings(rankings, form), nl=False)
+    options.show(rankings_document(rankings), form)
 
 
 def _chosen(catalogue: "Catalogue", names: Sequence[str], **board: str | None) -> "list[Key]":
@@ -69,16 +75,21 @@ def _chosen(catalogue: "Catalogue", names: Sequence[str], **board: str | None) -
 
 
 def _golds(
-    catalogue: "Catalogue", gold: str | None, train: Sequence[str], official: bool = False
-) -> "Golds":
-    from mwebench.results.golds import Golds
-    from mwebench.sources import Source
+    catalogue: "Catalogue",
+    benchmark: str | None,
+    gold: str | None = None,
+    train: Sequence[str] = (),
+    download: bool = True,
+    current: bool = False,
+) -> "SavedGolds":
+    from mwebench.benchmarks.declaration import is_declared
+    from mwebench.evaluation.gold_spec import GoldSpec
+    from mwebench.results.saved_golds import SavedGolds
 
     if train and not gold:
         raise click.UsageError("--train goes with --gold.")
-    return Golds(
-        catalogue.store, [Source.of(path) for path in (gold, *train) if path], official=official
-    )
+    spec = GoldSpec.of(gold, train, benchmark if benchmark and is_declared(benchmark) else None)
+    return SavedGolds(catalogue.store, spec, download, current)
 
 
 @results.command()
@@ -98,20 +109,18 @@ def export(
 ) -> None:
     """Write an entry as text under TARGET (default: submissions).
 
-    With --official, or a TARGET that ends in .zip, .cupt or .csv, write its full predictions,
+    With --official, or a TARGET that ends in .zip, .cupt, .csv or the like, write its full predictions,
     ready to upload.
     """
     from mwebench.results.catalogue import Catalogue
     from mwebench.results.folders import export_entry
-    from mwebench.results.official_files import official_files, write_official
+    from mwebench.results.official_files import names_official_file, official_files, write_official
 
     catalogue = Catalogue()
     keys = catalogue.named(name, **board)
-    if official or (target and target.suffix.lower() in {".zip", ".cupt", ".csv"}):
+    if official or (target and names_official_file(target)):
         entries = [catalogue.entry(key) for key in keys]
-        if not all(e.task.pooled and e.board.split == entries[0].board.split for e in entries):
-            catalogue.only(name, **board)
-        files = official_files(entries, _golds(catalogue, None, ()), system_seed)
+        files = official_files(entries, _golds(catalogue, board["benchmark"]), system_seed)
         written = write_official(files, target or Path("submission.zip"), replace)
     else:
         root = target or Path("submissions")
@@ -125,17 +134,32 @@ def export(
     "folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
 @click.option("--replace", is_flag=True, help="Overwrite stored entries that differ.")
-def import_(folders: Sequence[Path], replace: bool) -> None:
-    """Store the exported entries under each FOLDER."""
-    from mwebench.results.entry import Draft
-    from mwebench.results.folders import entry_folders, read_entry
-    from mwebench.results.store import Store
+@click.option("--benchmark", metavar="FILE", help="The declaration of the entries' benchmark.")
+@_own_gold_options
+def import_(
+    folders: Sequence[Path],
+    replace: bool,
+    benchmark: str | None,
+    gold: str | None,
+    train: Sequence[str],
+) -> None:
+    """Store the exported entries under each FOLDER, checked against the gold that is here."""
+    from mwebench.results.catalogue import Catalogue
+    from mwebench.results.folders import entry_folders
+    from mwebench.results.verifying import read_checked
 
-    drafts = [Draft(read_entry(found), {}) for root in folders for found in entry_folders(root)]
+    catalogue = Catalogue(shipped=None)
+    golds = _golds(catalogue, benchmark, gold, train, download=False)
+    drafts = [read_checked(found, golds) for root in folders for found in entry_folders(root)]
     if not drafts:
         raise refusal("there is no entry.json there", "Give what `mwebench results export` wrote.")
-    for outcome in Store().save(drafts, replace, as_seed=False):
+    for outcome in catalogue.store.save(drafts, replace, as_seed=False):
         _say(outcome)
+    if unverified := [entry.name for entry, _ in drafts if not entry.verified]:
+        tell(
+            f"Unverified, since their gold is not here: {listed(unverified, 6)}. "
+            "With the gold, `mwebench results rescore` verifies them."
+        )
 
 
 @results.command()
@@ -146,24 +170,32 @@ def verify(names: Sequence[str], gold: str | None, train: Sequence[str], **board
     """Rescore entries (by default all) and report any drift. Changes nothing."""
     from mwebench.results.catalogue import Catalogue
     from mwebench.results.folders import entry_folders, read_entry
-    from mwebench.results.rescoring import Verdict, verdict_on
+    from mwebench.results.verifying import Status, verdict_on
 
     catalogue = Catalogue()
-    golds = _golds(catalogue, gold, train)
+    golds = _golds(
+        catalogue,
+        board["benchmark"],
+        gold,
+        train,
+        current=not gold and str(board["benchmark"]).endswith(".toml"),
+    )
     folders = [name for name in names if Path(name).is_dir() and entry_folders(Path(name))]
     others = [name for name in names if name not in folders]
     entries = [read_entry(found) for root in folders for found in entry_folders(Path(root))]
     if others or not names:
         entries += map(catalogue.entry, _chosen(catalogue, others, **board))
-    tally = dict.fromkeys(Verdict, 0)
+    tally = dict.fromkeys(Status, 0)
     for entry in entries:
-        verdict, reasons = verdict_on(entry, golds)
+        verdict, reasons, _ = verdict_on(entry, golds)
         tally[verdict] += 1
         _say(f"{verdict.value}: {entry.name} ({entry.board})")
-        for reason in reasons[:6] + [f"and {len(reasons) - 6} more"] * (len(reasons) > 6):
+        if len(reasons) > 6:
+            reasons[6:] = [f"and {len(reasons) - 6} more"]
+        for reason in reasons:
             _say(f"  {reason}")
     _say(", ".join(f"{count} {verdict.value}" for verdict, count in tally.items()) + ".")
-    if tally[Verdict.DRIFT] or (names and not tally[Verdict.OK]):
+    if tally[Status.DRIFT] or (names and not tally[Status.OK]):
         raise SystemExit(1)
 
 
@@ -177,7 +209,7 @@ def rescore(names: Sequence[str], gold: str | None, train: Sequence[str], **boar
     from mwebench.results.rescoring import drift, rescored
 
     catalogue = Catalogue()
-    golds = _golds(catalogue, gold, train, official=not gold)
+    golds = _golds(catalogue, board["benchmark"], gold, train, current=not gold)
     changes = []
     for key in _chosen(catalogue, names, **board):
         if key.origin != "stored" and not names:
@@ -190,7 +222,10 @@ def rescore(names: Sequence[str], gold: str | None, train: Sequence[str], **boar
                 raise
             tell(f"Left {entry.name} ({entry.board}) alone: {error}")
             continue
-        if moved := drift(entry, after.entry, brief=True):
+        moved = drift(entry, after.entry, brief=True)
+        if not entry.verified:
+            moved.append("it is now verified")
+        if moved:
             changes.append((entry if key.origin == "stored" else None, after))
             _say(f"{entry.name} ({entry.board})")
             for line in moved:

@@ -3,17 +3,21 @@
 import json
 import shutil
 import sys
-from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
-from mwebench import files
+from msgspec.structs import replace
+
+from mwebench.base import files
+from mwebench.base.faults import InputError, refusal
 from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.faults import InputError, refusal
-from mwebench.hosting.desk import Desk
+from mwebench.evaluation.gold_spec import GoldSpec
+from mwebench.evaluation.resolver import GoldResolver
+from mwebench.hosting.competition import Competition
+from mwebench.render.formats import render
 from mwebench.render.scores import report_tables
-from mwebench.render.table import render
-from mwebench.scoring import Scorer
+from mwebench.stats.resampling import Resampling
+from mwebench.stats.scores import with_skipped
 
 _PROGRAM = """import sys
 from pathlib import Path
@@ -25,12 +29,13 @@ score(*map(Path, sys.argv[1:]))
 _KEYS = {
     "mwe": "Global MWE-based",
     "token": "Global Token-based",
+    "link": "Link-based",
     "unseen": "Unseen MWE-based",
     "macro": "Macro",
 }
 
 
-def write_bundles(desk: Desk, phase_name: str, out: Path) -> None:
+def write_bundles(desk: Competition, phase_name: str, out: Path) -> None:
     """`scoring_program` and `reference_data`, as folders and zips. The second has the gold."""
     desk.check_gold()
     split, program, reference = (
@@ -74,17 +79,24 @@ def score(given: Path, output: Path) -> None:
         find_benchmark(str(reference / "task.toml")), folder=str(reference / "data")
     )
     try:
-        report = Scorer(benchmark=benchmark, split=(reference / "split.txt").read_text()).score(
-            given / "res"
-        )
+        spec = GoldSpec(benchmark=benchmark, split=(reference / "split.txt").read_text())
+        report = GoldResolver(spec).evaluate(given / "res")[0].report(Resampling())
     except InputError as error:
         sys.exit(str(error))
-    share = 1 if report.task.pooled else len(report.languages) / (report.benchmark_languages or 1)
+    metrics, scored = report.task.metrics, len(report.languages)
     scores = {
-        f"{_KEYS[metric]} {letter}": 100 * share * (value or 0)
-        for metric in report.task.headline
+        f"{_KEYS[metric]} {letter}": 100 * (value or 0)
+        for metric in metrics.headline
         if metric in report.scores
-        for letter, value in zip("PRF", report.scores[metric][:3], strict=True)
+        if (
+            score := with_skipped(
+                metrics,
+                report.scores[metric],
+                scored,
+                (report.benchmark_languages or scored) - scored,
+            )
+        )
+        for letter, value in zip("PRF", score[:3], strict=True)
     }
     files.write(output / "scores.json", json.dumps(scores, indent=1))
     tables = [table._replace(notes=()) for table in report_tables(report)]

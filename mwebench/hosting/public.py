@@ -6,33 +6,34 @@ Nothing here loads a run, so no prediction, per-sentence count or annotation can
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from mwebench.faults import refusal
-from mwebench.hosting.desk import Desk
+from mwebench.base.faults import refusal
+from mwebench.hosting.competition import Competition
 from mwebench.render.table import Cell, Table, percent
 from mwebench.results.catalogue import Catalogue, Key, key_of
 from mwebench.results.entry import Board, Entry
 from mwebench.results.ranking import rank_entries
+from mwebench.tasks.registry import main_metric_of
 
 
-def visible(desk: Desk, phase: str) -> dict[int, Entry]:
+def visible(desk: Competition, phase: str) -> dict[int, Entry]:
     """The scores of a phase's submissions by number; none while the phase hides them."""
     if not desk.rules.phase(phase).shows_scores(desk.now()):
         return {}
-    entries = desk.store.listing(desk.board(phase), desk.benchmark.task.metrics)
+    entries = desk.store.listing(desk.board(phase), desk.task.metrics.fixed)
     system = {
         "task_languages": list(desk.benchmark.splits[desk.rules.phase(phase).split].languages)
     }
     return {int(entry.name): replace(entry, signature="", system=system) for entry in entries}
 
 
-def _merits(desk: Desk, phase: str, entries: Mapping[int, Entry]) -> dict[int, float]:
+def _merits(desk: Competition, phase: str, entries: Mapping[int, Entry]) -> dict[int, float]:
     """The main metric's F1 over all the phase's languages."""
-    task, metric = desk.benchmark.task, desk.benchmark.main_metric
+    task, metric = desk.task, main_metric_of(desk.benchmark)
     ranking = rank_entries(desk.board(phase), task, list(entries.values()), metric)
     return {int(one.entry.name): one.score.f1 or 0 for one in ranking.standings}
 
 
-def counted(desk: Desk, phase: str) -> dict[int, Entry]:
+def counted(desk: Competition, phase: str) -> dict[int, Entry]:
     """The submission that counts for each team and track, under the team's name."""
     entries = visible(desk, phase)
     rows = [row for row in desk.received() if row.id in entries]
@@ -54,7 +55,7 @@ def counted(desk: Desk, phase: str) -> dict[int, Entry]:
 class PublicCatalogue(Catalogue):
     """A board for each phase that shows its scores."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Competition) -> None:
         self._entries = {
             key_of(entry): entry
             for phase in desk.rules.phases
@@ -74,7 +75,7 @@ class PublicCatalogue(Catalogue):
         raise refusal("predictions are not public")
 
 
-def history_table(desk: Desk, token: str) -> Table:
+def history_table(desk: Competition, token: str) -> Table:
     """A team's own submissions. Which is its best stays hidden with the scores."""
     team = desk.team_of(token)
     merit = {

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from mwebench.benchmarks.declaration import Benchmark, read_toml
-from mwebench.faults import Fault, listed, quoted, refusal, refuse_any
+from mwebench.base.faults import Fault, listed, quoted, refusal, refuse_any
+from mwebench.benchmarks.declaration import Benchmark
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Rules:
 def read_rules(path: Path, benchmark: Benchmark) -> Rules:
     remedy = "`mwebench host init` writes an example."
     try:
-        table = dict(read_toml(path)["host"])
+        table = dict(benchmark.host)
         rules = Rules([Phase(**phase) for phase in table.pop("phases")], **table)
     except (KeyError, TypeError) as error:
         raise refusal(

@@ -3,32 +3,39 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mwebench.faults import printable
+from mwebench.base.faults import listed, printable
+from mwebench.base.languages import UNKNOWN_LANGUAGE
+from mwebench.render.formats import Document
 from mwebench.render.scores import score_json
-from mwebench.render.table import Cell, Table, interval, json_text, percent, render
-from mwebench.results.ranking import Ranking, Standing
+from mwebench.render.table import Cell, Table, interval, percent
+from mwebench.results.ranking import Ranking
+from mwebench.results.standings import Standing
+from mwebench.stats.scores import Score, official_average
 
 RANGE_NOTE = (
-    "A rank range spans the entries whose 95% intervals overlap. That is conservative: "
-    "`mwebench compare` gives the paired test."
+    "A rank range spans the entries whose 95% intervals overlap. That is conservative: a paired "
+    "test can tell more of them apart."
 )
 
 
-def render_rankings(rankings: Sequence[Ranking], form: str) -> str:
-    if form == "json":
-        return json_text(rankings=[_json(ranking) for ranking in rankings])
-    if form == "csv":
-        return render([_long_table(rankings)], form)
-    if form == "official":
-        return "".join(map(_official, rankings))
-    return render([table for ranking in rankings for table in ranking_tables(ranking)], form)
+def rankings_document(rankings: Sequence[Ranking]) -> Document:
+    return Document(
+        tables=lambda: [table for ranking in rankings for table in ranking_tables(ranking)],
+        records=lambda: _long_table(rankings),
+        json=lambda: {"rankings": list(map(_json, rankings))},
+        official=lambda: "".join(map(_official, rankings)),
+    )
+
+
+def languages_text(codes: Sequence[str]) -> str:
+    named = [code for code in codes if code != UNKNOWN_LANGUAGE]
+    return " ".join(named) if len(named) <= 5 else f"{len(named)} languages"
 
 
 def title(ranking: Ranking) -> str:
-    codes = ranking.languages
-    languages = " ".join(codes) if len(codes) <= 5 else f"{len(codes)} languages"
-    where = f"{ranking.board}" + ("" if list(codes) in (["und"], []) else f", {languages}")
-    return f"{where}: {ranking.task.title(ranking.metric)} F1"
+    where = ", ".join(filter(None, [str(ranking.board), languages_text(ranking.languages)]))
+    zeros = ", a skipped language counting as 0" if ranking.counts_zeros else ""
+    return f"{where}: {ranking.task.metrics.title(ranking.metric)} F1{zeros}"
 
 
 def rank_range(standing: Standing) -> str:
@@ -38,8 +45,9 @@ def rank_range(standing: Standing) -> str:
 
 def remarks(standing: Standing) -> str:
     """What a reader must know beside the score: its source, extra data and replaced models."""
-    system = standing.entry.system
-    parts = [system.get("source") if standing.entry.origin == "reported" else None]
+    entry, system = standing.entry, standing.entry.system
+    parts = [system.get("source"), system.get("note")] if entry.origin == "reported" else []
+    parts.append(None if entry.verified else "unverified")
     parts.append(system.get("extra") and f"also trained on {system['extra']}")
     if isinstance(replaced := system.get("substitutions"), dict):
         parts += [f"{name}: {model.rpartition('/')[2]}" for name, model in replaced.items()]
@@ -47,62 +55,87 @@ def remarks(standing: Standing) -> str:
 
 
 def ranking_tables(ranking: Ranking) -> list[Table]:
+    """A table for each revision of the gold, for the other languages, and for reported figures."""
     tables = []
     for number, group in enumerate(ranking.groups, 1):
-        notes = ["Figures in percent."] + [RANGE_NOTE] * (len(group) > 1)
-        if any(one.covered < len(ranking.languages) for one in group):
-            notes.append(
-                "A language that a system skipped counts as 0, unless fewer languages are chosen."
-            )
+        notes = ["Figures in percent."]
+        if len(group) > 1 and group[0].ranks:
+            notes.append(RANGE_NOTE)
         if any(one.approximate for one in group):
             notes.append("Intervals on part of an entry's languages are combined from each one's.")
         gold = f" (gold {number} of {len(ranking.groups)})" if len(ranking.groups) > 1 else ""
+        if not all(one.current for one in group):
+            gold += ", not against the current gold"
         tables.append(_table(ranking, group, title(ranking) + gold, notes))
+    if ranking.others:
+        name = f"{ranking.board}, other languages: {ranking.task.metrics.title(ranking.metric)} F1"
+        notes = ["Each is scored on its own languages, so these are not ranked."]
+        tables.append(_table(ranking, ranking.others, name, notes))
     if ranking.reported:
         notes = ["Copied from their sources: not scored here, and so neither ranked nor tested."]
         tables.append(_table(ranking, ranking.reported, f"{title(ranking)}, as reported", notes))
-    if not tables:
-        return [Table(title(ranking), ["No entry has this score."], [], ranking.notes)]
+    tables = tables or [Table(title(ranking), ["No entry has this score."], [])]
     tables[0] = tables[0]._replace(notes=[*tables[0].notes, *ranking.notes])
+    tables[-1] = tables[-1]._replace(notes=[*tables[-1].notes, *left_out_notes(ranking)])
     return tables
 
 
+def left_out_notes(ranking: Ranking) -> list[str]:
+    names = listed((entry.name for entry in ranking.left_out), 6)
+    return [f"Reported, but not on this metric and these languages: {names}."] if names else []
+
+
 def _table(ranking: Ranking, standings: Sequence[Standing], name: str, notes: list[str]) -> Table:
-    total = len(ranking.languages)
+    def languages(one: Standing) -> str:
+        if standings is ranking.others:
+            return languages_text(one.entry.languages) + ("" if one.current else ", other gold")
+        return f"{one.covered}/{len(ranking.languages)}" if len(ranking.languages) > 1 else ""
+
     origins = {one.entry.origin for one in standings}
-    columns: dict[str, list[Cell]] = {
-        "Rank": [one.rank for one in standings],
-        "Range": [rank_range(one) for one in standings],
-        "System": [one.entry.name for one in standings],
-        "Track": [one.entry.track or "" for one in standings],
-        "P": [percent(one.score.precision) for one in standings],
-        "R": [percent(one.score.recall) for one in standings],
-        "F1": [percent(one.score.f1) for one in standings],
-        "± seeds": [percent(one.score.spread) for one in standings],
-        "95% interval": [interval(one.score.interval) for one in standings],
-        "Languages": [f"{one.covered}/{total}" if total > 1 else "" for one in standings],
-        "Official rank": [one.entry.system.get("rank", "") for one in standings],
-        "From": [one.entry.origin if len(origins) > 1 else "" for one in standings],
-        "Notes": [remarks(one) for one in standings],
-    }
-    kept = {key: cells for key, cells in columns.items() if any(c not in {None, ""} for c in cells)}
-    return Table(name, list(kept), list(zip(*kept.values(), strict=True)), notes)
+    columns: list[tuple[str, Sequence[Cell]]] = [
+        ("Rank", [one.rank for one in standings]),
+        ("Range", [rank_range(one) for one in standings]),
+        ("System", [one.entry.name for one in standings]),
+        ("Track", [one.entry.track or "" for one in standings]),
+        ("P", [percent(one.score.precision) for one in standings]),
+        ("R", [percent(one.score.recall) for one in standings]),
+        ("F1", [percent(one.score.f1) for one in standings]),
+        ("± seeds", [percent(one.score.spread) for one in standings]),
+        ("95% interval", [interval(one.score.interval) for one in standings]),
+        ("Languages", list(map(languages, standings))),
+        ("Official rank", [str(one.entry.system.get("rank", "")) for one in standings]),
+        ("From", [one.entry.origin if len(origins) > 1 else "" for one in standings]),
+        ("Notes", [remarks(one) for one in standings]),
+    ]
+    return Table.of_columns(name, columns, notes)
+
+
+def _numbered(ranking: Ranking) -> list[tuple[int | None, Sequence[str], Standing]]:
+    """Every standing, with the number of its gold and the languages that its score is on."""
+    return [
+        *(
+            (gold, ranking.languages, one)
+            for gold, group in enumerate(ranking.groups, 1)
+            for one in group
+        ),
+        *((None, one.entry.languages, one) for one in ranking.others),
+        *((None, ranking.languages, one) for one in ranking.reported),
+    ]
 
 
 def _long_table(rankings: Sequence[Ranking]) -> Table:
     columns = "benchmark split metric languages gold rank best_rank worst_rank name origin track"
-    columns += " precision recall f1 low high spread covered notes"
+    columns += " precision recall f1 low high spread covered notes current"
     rows: list[list[Cell]] = [
         [
-            *(*ranking.board, ranking.metric, " ".join(ranking.languages), gold, one.rank),
+            *(*ranking.board, ranking.metric, " ".join(languages), gold, one.rank),
             *(one.ranks or (None, None)),
             *(one.entry.name, one.entry.origin, one.entry.track, *one.score[:3]),
             *(one.score.interval or (None, None)),
-            *(one.score.spread, one.covered, remarks(one)),
+            *(one.score.spread, one.covered, remarks(one), int(one.current)),
         ]
         for ranking in rankings
-        for gold, group in [*enumerate(ranking.groups, 1), (None, ranking.reported)]
-        for one in group
+        for gold, languages, one in _numbered(ranking)
     ]
     return Table("", columns.split(), rows)
 
@@ -122,26 +155,44 @@ def _json(ranking: Ranking) -> dict[str, Any]:
                 "track": one.entry.track,
                 **score_json(one.score._replace(counts=())),
                 "approximate_interval": one.approximate,
+                "languages": list(languages),
                 "covered": one.covered,
+                "current": one.current,
+                "verified": one.entry.verified and one.entry.origin != "reported",
                 "system": one.entry.system,
                 "signature": one.entry.signature or None,
             }
-            for gold, group in [*enumerate(ranking.groups, 1), (None, ranking.reported)]
-            for one in group
+            for gold, languages, one in _numbered(ranking)
         ],
-        "notes": list(ranking.notes),
+        "notes": [*ranking.notes, *left_out_notes(ranking)],
     }
+
+
+def _as_official(ranking: Ranking, standing: Standing) -> Score:
+    """An average of one seed's languages, rounded at each step as the official script rounds."""
+    scores = standing.entry.scores
+    found = [scores.get(code, {}).get(ranking.metric, Score()) for code in ranking.counting]
+    has_figures = any(score.precision is not None for score in found)
+    is_average = ranking.task.metrics.is_average(len(found)) and standing.score.spread is None
+    return (
+        official_average(found)
+        if is_average and has_figures and standing.score.counts
+        else standing.score
+    )
 
 
 def _official(ranking: Ranking) -> str:
     """A line for each system, in the style of `ave-results.txt`."""
     lines = []
     sections = [(title(ranking), group) for group in ranking.groups]
-    for name, group in [*sections, (f"{title(ranking)}, as reported", ranking.reported)]:
-        lines += [f"## {name}"] * bool(group)
+    sections.append((f"{title(ranking)}, as reported", ranking.reported))
+    for name, group in sections:
+        if not group:
+            continue
+        lines.append(f"## {name}")
         for one in group:
-            figures = zip("PRF", one.score[:3], strict=True)
+            figures = zip("PRF", _as_official(ranking, one)[:3], strict=True)
             scores = " ".join(f"{key}={value:.4f}" for key, value in figures if value is not None)
             lines.append(f"* {one.entry.name}: {scores}  @({one.covered}/{len(ranking.languages)})")
-        lines += [""] * bool(group)
+        lines.append("")
     return "".join(f"{printable(line)}\n" for line in lines)

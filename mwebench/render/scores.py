@@ -3,36 +3,43 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mwebench.metrics import ALL, Task
-from mwebench.render.table import Cell, Table, interval, json_text, percent, render
-from mwebench.report import Diversity, Report, Score
+from mwebench.base.languages import ALL, UNKNOWN_LANGUAGE
+from mwebench.evaluation.report import Report
+from mwebench.render.formats import Document
+from mwebench.render.table import Cell, Table, interval, percent
+from mwebench.stats.counts import Tally
+from mwebench.stats.metrics import Metrics
+from mwebench.stats.scores import Score
+from mwebench.tasks.gold import Diversity
 
 COUNTS = ("correct", "predicted", "gold")
 
 
-def render_reports(reports: Sequence[Report], form: str) -> str:
-    if form == "json":
-        return json_text(results=[result_json(report) for report in reports])
-    if form == "official":
-        from mwebench.render.official import official_text
+def reports_document(reports: Sequence[Report]) -> Document:
+    def official() -> str:
+        tasks = dict.fromkeys(report.task for report in reports)
+        texts = (task.official_text([one for one in reports if one.task is task]) for task in tasks)
+        return "".join(f"{line}\n" for lines in texts for line in lines)
 
-        return official_text(reports)
-    if form == "csv":
-        return render([_long_table(reports)], form)
-    return render([table for report in reports for table in report_tables(report)], form)
+    return Document(
+        tables=lambda: [table for report in reports for table in report_tables(report)],
+        records=lambda: _long_table(reports),
+        json=lambda: {"results": list(map(result_json, reports))},
+        official=official,
+    )
 
 
-def mean_counts(score: Score) -> Sequence[int | float | None]:
-    """Correct, predicted and gold: with several seeds, their means."""
-    if len(score.counts) < 2:
-        return score.counts[0] if score.counts else [None] * 3
-    return [round(sum(column) / len(column)) for column in zip(*score.counts, strict=True)]
+def mean_counts(score: Score) -> dict[str, int]:
+    """The tally by name: with several seeds, its means. Empty if the score has none."""
+    means = (round(sum(column) / len(column)) for column in zip(*score.counts, strict=True))
+    return dict(zip(Tally._fields, means, strict=False))
 
 
 def score_json(score: Score) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    if score.counts:
-        found |= zip(COUNTS, mean_counts(score), strict=True)
+    counts = mean_counts(score)
+    found: dict[str, Any] = {name: counts[name] for name in COUNTS if counts}
+    if counts.get("found") != counts.get("correct"):
+        found["found"] = counts["found"]
     found |= {"precision": score.precision, "recall": score.recall, "f1": score.f1}
     if score.interval:
         found["interval"] = list(score.interval)
@@ -41,22 +48,25 @@ def score_json(score: Score) -> dict[str, Any]:
     return found
 
 
-def scores_json(task: Task, scores: Mapping[str, Score]) -> dict[str, Any]:
+def scores_json(metrics: Metrics, scores: Mapping[str, Score]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for metric, score in scores.items():
         level, _, category = metric.partition(":")
         if category:
             found.setdefault("categories", {}).setdefault(category, {})[level] = score_json(score)
         else:
-            headline = {"interval": None} if metric in task.headline else {}
-            found[metric] = score_json(score) | (headline if not score.interval else {})
-    return found if task.pooled else {**found, "categories": found.get("categories", {})}
+            found[metric] = score_json(score)
+            if metric in metrics.headline:
+                found[metric].setdefault("interval", None)
+    if metrics.has_categories:
+        found.setdefault("categories", {})
+    return found
 
 
 def result_json(report: Report) -> dict[str, Any]:
     task = report.task
-    scores = scores_json(task, _overall(report))
-    languages = {code: scores_json(task, found) for code, found in report.languages.items()}
+    scores = scores_json(task.metrics, _overall(report))
+    languages = {code: scores_json(task.metrics, found) for code, found in report.languages.items()}
     for code, diversity in report.diversity.items():
         languages[code]["diversity"] = diversity._asdict()
     if report.diversity:
@@ -65,7 +75,8 @@ def result_json(report: Report) -> dict[str, Any]:
         "benchmark": report.benchmark,
         "split": report.split,
         "task": task.name,
-        **({"setting": report.setting} if task.pooled else {}),
+        **({"setting": report.setting} if task.settings else {}),
+        "main_metric": report.main_metric,
         "signature": report.signature,
         "coverage": {"scored": len(languages), "of": report.benchmark_languages},
         "scores": scores,
@@ -76,7 +87,7 @@ def result_json(report: Report) -> dict[str, Any]:
 
 def _overall(report: Report) -> Mapping[str, Score]:
     """An average over languages is not the ratio of any counts, so it shows none."""
-    if report.task.pooled or len(report.languages) == 1:
+    if not report.task.metrics.is_average(len(report.languages)):
         return report.scores
     return {metric: score._replace(counts=()) for metric, score in report.scores.items()}
 
@@ -95,8 +106,12 @@ def report_title(report: Report) -> str:
     name = " ".join(filter(None, [report.benchmark or report.setting, report.split])) or "Scores"
     count = len(report.languages)
     if count == 1:
-        return name if "und" in report.languages else f"{name}, {next(iter(report.languages))}"
-    if report.task.pooled:
+        return (
+            name
+            if UNKNOWN_LANGUAGE in report.languages
+            else f"{name}, {next(iter(report.languages))}"
+        )
+    if not report.task.metrics.is_average(count):
         return f"{name}, {' + '.join(report.languages)} pooled"
     of = f" of {report.benchmark_languages}" if report.benchmark_languages else ""
     return f"{name}, average of {count}{of} languages"
@@ -104,21 +119,25 @@ def report_title(report: Report) -> str:
 
 def report_tables(report: Report) -> list[Table]:
     """The slices of the whole and then, if there are several, the languages."""
-    task, scores = report.task, _overall(report)
-    metrics = [m for m, score in scores.items() if not m.startswith("token:")]
-    has_counts = any(score.counts for score in scores.values())
+    known, scores = report.task.metrics, _overall(report)
+    metrics = [metric for metric in scores if not metric.startswith("token:")]
+    metrics.sort(key=lambda metric: metric != report.main_metric)
+    tallies = [mean_counts(scores[metric]) for metric in metrics]
+    counted = list(COUNTS) if any(tallies) else []
+    if any(tally.get("found") != tally.get("correct") for tally in tallies):
+        counted.insert(2, "found")
     rows: list[list[Cell]] = [
         [
-            task.title(metric),
+            known.title(metric),
             *map(percent, scores[metric][:3]),
-            interval(scores[metric].interval) or (None if metric in task.headline else ""),
-            *(mean_counts(scores[metric]) if has_counts else ()),
+            interval(scores[metric].interval) or (None if metric in known.headline else ""),
+            *map(tally.get, counted),
         ]
-        for metric in metrics
+        for metric, tally in zip(metrics, tallies, strict=True)
     ]
-    headline = sum(metric in task.headline for metric in metrics)
-    columns = ["", "P", "R", "F1", "95% interval", *(map(str.title, COUNTS) if has_counts else ())]
-    rules = [headline, sum(":" not in metric for metric in metrics)]
+    headline = sum(metric in {*known.headline, report.main_metric} for metric in metrics)
+    columns = ["", "P", "R", "F1", "95% interval", *map(str.title, counted)]
+    rules = [headline, sum(metric in known.fixed for metric in metrics)]
     tables = [Table(report_title(report), columns, rows, (), rules, range(headline))]
     notes = ["Figures in percent."]
     if len(report.languages) > 1:
@@ -132,12 +151,14 @@ def report_tables(report: Report) -> list[Table]:
 
 
 def _language_table(report: Report) -> Table:
-    task = report.task
+    known = report.task.metrics
     columns = ["Language"]
     rows: list[list[Cell]] = [[language] for language in report.languages]
-    for metric in task.headline:
-        scores = [found.get(metric, Score(None, None, None)) for found in report.languages.values()]
-        columns += [f"{task.title(metric).removesuffix('-based')} F1", "95% interval"]
+    for metric in known.headline:
+        if not any(metric in found for found in report.languages.values()):
+            continue
+        scores = [found.get(metric, Score()) for found in report.languages.values()]
+        columns += [f"{known.title(metric).removesuffix('-based')} F1", "95% interval"]
         for row, score in zip(rows, scores, strict=True):
             row += [percent(score.f1), interval(score.interval)]
     return Table("By language", columns, rows)
@@ -150,8 +171,9 @@ def _long_table(reports: Sequence[Report]) -> Table:
             *(report.benchmark, report.split, report.setting, language, metric),
             *score[:3],
             *(score.interval or (None, None)),
-            *mean_counts(score),
+            *map(mean_counts(score).get, COUNTS),
             report.signature,
+            mean_counts(score).get("found"),
         ]
         for report in reports
         for language, scores in {
@@ -160,7 +182,7 @@ def _long_table(reports: Sequence[Report]) -> Table:
         }.items()
         for metric, score in scores.items()
     ]
-    return Table("", [*columns, *COUNTS, "signature"], rows)
+    return Table("", [*columns, *COUNTS, "signature", "found"], rows)
 
 
 def weights_table(features: Mapping[str, Mapping[str, float]]) -> Table:

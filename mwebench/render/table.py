@@ -1,10 +1,10 @@
-"""One table, five renderings. In each, a user's text stays text."""
+"""A table, and how each output format writes one. In each, a user's text stays text."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mwebench.faults import printable
+from mwebench.base.faults import printable
 
 
 class Percent(NamedTuple):
@@ -33,6 +33,15 @@ class Table(NamedTuple):
     rules: Sequence[int] = ()
     bold: Sequence[int] = ()
 
+    @staticmethod
+    def of_columns(
+        title: str, columns: Sequence[tuple[str, Sequence[Cell]]], notes: Sequence[str] = ()
+    ) -> "Table":
+        """From each column's title and cells. A column with nothing in it is left out."""
+        kept = [(name, cells) for name, cells in columns if any(c not in {None, ""} for c in cells)]
+        rows = list(zip(*(cells for _, cells in kept), strict=True))
+        return Table(title, [name for name, _ in kept], rows, notes)
+
     def is_text(self, column: int) -> bool:
         return any(isinstance(row[column], str) and row[column] for row in self.rows)
 
@@ -58,19 +67,7 @@ def shown(cell: Cell, places: int = 2) -> str:
     return f"{cell:,}" if isinstance(cell, int) else printable(cell)
 
 
-def render(tables: Sequence[Table], form: str) -> str:
-    """The tables in the format `table`, `markdown`, `latex`, `csv` or `html`."""
-    renderers = {
-        "table": _terminal,
-        "markdown": _markdown,
-        "latex": _latex,
-        "csv": _csv,
-        "html": _html,
-    }
-    return "\n".join(map(renderers[form], tables))
-
-
-def _terminal(table: Table) -> str:
+def terminal(table: Table) -> str:
     import shutil
     import sys
 
@@ -90,7 +87,9 @@ def _terminal(table: Table) -> str:
 
     lines = [_bold(printable(table.title)), line(cells[0]), "─" * total]
     for at, row in enumerate(cells[1:]):
-        lines += [""] * (at in table.rules) + [_bold(line(row)) if at in table.bold else line(row)]
+        if at in table.rules:
+            lines.append("")
+        lines.append(_bold(line(row)) if at in table.bold else line(row))
     return "\n".join([*lines, "─" * total, *map(printable, table.notes), ""])
 
 
@@ -125,7 +124,7 @@ def markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|$&~#@]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text))
 
 
-def _markdown(table: Table) -> str:
+def markdown(table: Table) -> str:
     def line(cells: Sequence[Cell]) -> str:
         texts = (markdown_text(c) if isinstance(c, str) else shown(c) for c in cells)
         return f"| {' | '.join(texts)} |"
@@ -149,7 +148,7 @@ def _latex_text(text: str) -> str:
     return re.sub("-(?=-)", "-\0", printable(text)).translate(_LATEX).replace("\0", "{}")
 
 
-def _latex(table: Table) -> str:
+def latex(table: Table) -> str:
     def text(cell: Cell) -> str:
         if isinstance(cell, str) or cell is None:
             return _latex_text(shown(cell))
@@ -162,7 +161,9 @@ def _latex(table: Table) -> str:
     lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering\small"]
     lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(table.columns), r"\midrule"]
     for at, row in enumerate(table.rows):
-        lines += [r"\midrule"] * (at in table.rules) + [line(row)]
+        if at in table.rules:
+            lines.append(r"\midrule")
+        lines.append(line(row))
     signatures = [note for note in table.notes if note.startswith("Signature")]
     caption = " ".join([f"{table.title}.", *(n for n in table.notes if n not in signatures)])
     lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}"]
@@ -170,7 +171,7 @@ def _latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{table}", ""])
 
 
-def _html(table: Table) -> str:
+def html(table: Table) -> str:
     from html import escape
 
     styles = ["" if table.is_text(at) else ' class="figure"' for at in range(len(table.columns))]
@@ -184,9 +185,9 @@ def _html(table: Table) -> str:
     return f"<h2>{escape(table.title)}</h2>\n<table>\n{rows}</table>\n{notes}"
 
 
-def _csv(table: Table) -> str:
-    import csv
+def csv(table: Table) -> str:
     import io
+    from csv import writer
 
     def value(cell: Cell) -> object:
         if isinstance(cell, str):
@@ -198,33 +199,17 @@ def _csv(table: Table) -> str:
 
     text = io.StringIO()
     rows = [table.columns, *table.rows]
-    csv.writer(text, lineterminator="\n").writerows([map(value, row) for row in rows])
+    writer(text, lineterminator="\n").writerows([map(value, row) for row in rows])
     return text.getvalue()
 
 
-def json_text(**content: object) -> str:
-    import json
-
-    return json.dumps({"format_version": 1, **content}, indent=2, ensure_ascii=False) + "\n"
-
-
-def tables_json(tables: Sequence[Table]) -> str:
-    """Tables that have no JSON form of their own: an object for each row."""
+def as_json(table: Table) -> dict[str, object]:
+    """A table that has no JSON form of its own: an object for each row."""
 
     def value(cell: Cell) -> object:
         if isinstance(cell, Interval):
             return cell[:2]
         return cell.value if isinstance(cell, Percent) else cell
 
-    return json_text(
-        tables=[
-            {
-                "title": table.title,
-                "rows": [
-                    dict(zip(table.columns, map(value, row), strict=True)) for row in table.rows
-                ],
-                "notes": list(table.notes),
-            }
-            for table in tables
-        ]
-    )
+    rows = [dict(zip(table.columns, map(value, row), strict=True)) for row in table.rows]
+    return {"title": table.title, "rows": rows, "notes": list(table.notes)}

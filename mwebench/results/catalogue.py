@@ -6,12 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mwebench.base.faults import listed, quoted, refusal
 from mwebench.benchmarks.declaration import builtin, find_benchmark
-from mwebench.faults import listed, quoted, refusal
-from mwebench.metrics import BY_CATEGORY
 from mwebench.results import folders, published
 from mwebench.results.entry import MAX_NAME, Board, Entry, Origin
+from mwebench.results.same_language import common_names
 from mwebench.results.store import Store
+from mwebench.stats.metrics import BY_CATEGORY
 
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED = next(filter(Path.is_dir, [_PACKAGE / "submissions", _PACKAGE.parent / "submissions"]))
@@ -34,6 +35,11 @@ def _shipped(root: Path) -> dict[Key, Path]:
 
 def key_of(entry: Entry) -> Key:
     return Key(entry.board, entry.name, entry.origin)
+
+
+def _identity(entry: Entry) -> object:
+    """What a stored copy of a shipped entry shares with it."""
+    return {code: found[:3] for code, found in entry.hashes.items()}, entry.scores
 
 
 class Catalogue:
@@ -60,7 +66,10 @@ class Catalogue:
     def listing(self, board: Board, metrics: Collection[str] | None) -> list[Entry]:
         """A board's entries with at least these metrics (None for all), without their runs."""
         stored = self.store.listing(board, metrics)
-        saved = {entry.name: (entry.hashes, entry.scores) for entry in stored}
+        if board.benchmark not in builtin():
+            names = common_names([entry.hashes for entry in stored])
+            stored = [one.with_languages_as(at) for one, at in zip(stored, names, strict=True)]
+        saved = {entry.name: _identity(entry) for entry in stored}
         shipped = (
             replace(folders.read_listing(folder, metrics), origin="shipped")
             for key, folder in self._folders.items()
@@ -68,7 +77,7 @@ class Catalogue:
         )
         return [
             *stored,
-            *(entry for entry in shipped if saved.get(entry.name) != (entry.hashes, entry.scores)),
+            *(entry for entry in shipped if saved.get(entry.name) != _identity(entry)),
             *(entry for key, entry in self._reported.items() if key.board == board),
         ]
 
@@ -97,16 +106,19 @@ class Catalogue:
         return entry
 
     def named(self, name: str, benchmark: str | None, split: str | None) -> list[Key]:
-        """The entries with predictions that a name stands for, one a board.
+        """One of `all_named` for each board: a stored entry before a shipped one."""
+        return sorted(
+            {key.board: key for key in reversed(self.all_named(name, benchmark, split))}.values()
+        )
 
-        A stored entry comes before a shipped one of its name, unless `shipped:` is prefixed.
-        """
+    def all_named(self, name: str, benchmark: str | None, split: str | None) -> list[Key]:
+        """The entries with predictions that have a name, stored ones first; or `shipped:NAME`."""
         keys = self.index(benchmark, split)
         found = [key for key in keys if key.name == name.strip()] or [
             key for key in keys if (key.origin, SHIPPED_PREFIX + key.name) == ("shipped", name)
         ]
-        if scored := {key.board: key for key in reversed(found) if key.origin != "reported"}:
-            return sorted(scored.values())
+        if scored := [key for key in found if key.origin != "reported"]:
+            return scored
         if found:
             cause = f"{quoted(name, MAX_NAME)} is a reported figure, with no predictions"
             raise refusal(cause, "Give the system's output, or the name of a scored entry.")
@@ -123,14 +135,8 @@ class Catalogue:
         key, *others = keys = self.named(name, benchmark, split)
         if others:
             cause = f"{quoted(name, MAX_NAME)} has entries for {listed(one.board for one in keys)}"
-            raise refusal(cause, f"Choose one, as in {board_options(key.board)}.")
+            raise refusal(cause, "Choose one with --benchmark and --split.")
         return key
-
-
-def board_options(board: Board) -> str:
-    import shlex
-
-    return shlex.join(["--benchmark", board.benchmark, "--split", board.split])
 
 
 def boards_of(keys: Iterable[Key]) -> list[Board]:

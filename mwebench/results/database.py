@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mwebench.faults import refusal
+from mwebench.base.faults import refusal
 from mwebench.results import schema
 
 _WAIT_SECONDS = 120

@@ -1,21 +1,22 @@
 """An entry: one named system's predictions and scores on one split of one benchmark."""
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from mwebench.benchmarks.declaration import Part, builtin
-from mwebench.counts import Counts
-from mwebench.evaluation import Evaluation
-from mwebench.faults import listed, printable, quoted, refusal
-from mwebench.metrics import ALL, IDENTIFICATION, Task
-from mwebench.report import Hashes, Score, signature, summarise
-from mwebench.resampling import Resampling
-from mwebench.results import standoff
-from mwebench.sources import Source
+from mwebench.base.faults import quoted, refusal
+from mwebench.base.languages import ALL
+from mwebench.base.sources import Source
+from mwebench.benchmarks.declaration import builtin
+from mwebench.evaluation.report import signature
+from mwebench.results.counts_text import read_counts
+from mwebench.stats.counts import Counts
+from mwebench.stats.resampling import Resampling
+from mwebench.stats.scores import Score, summarise
+from mwebench.tasks.gold import Hashes
+from mwebench.tasks.interface import Task
+from mwebench.tasks.registry import main_metric_of
 
-OWN = "own"
 MAX_NAME = 100
 RUN_DETAILS = ("hardware", "seconds", "time", "date", "command")
 """What may differ between the runs of one system."""
@@ -37,8 +38,9 @@ class Board(NamedTuple):
 class Run:
     """One seed's predictions for one language. A split with no labels leaves `counts` empty.
 
-    `predictions` and `counts` are the text of `standoff`. `details` says how the run was made.
-    `gold_files` are the SHA-256 of a user's own gold and seen files, which the store keeps.
+    `predictions` are stand-off rows, and `counts` the text of `counts_text`. `details` says how
+    the run was made. `gold_files` are the SHA-256 of a user's own gold and seen files, which the
+    store keeps.
     """
 
     language: str
@@ -48,12 +50,20 @@ class Run:
     details: Mapping[str, Any] = field(default_factory=dict)
     gold_files: Sequence[str] = ()
 
+    @property
+    def training(self) -> list[Mapping[str, Any]]:
+        """The `data`, `size` and `hash` of each corpus that `mwebench run` trained it on."""
+        found = self.details.get("training")
+        return [one for one in found if isinstance(one, dict)] if isinstance(found, list) else []
+
 
 @dataclass(frozen=True)
 class Entry:
     """`scores` has each language and `ALL`. `system` is what all the runs have in common.
 
     A listing loads only the scores that it needs, and no runs. A reported entry has none.
+    `declared_metric` is the main metric of its gold. An entry is not `verified` if it was
+    imported where its gold was not at hand. `declaration` is the path of a user's own benchmark.
     """
 
     name: str
@@ -67,27 +77,39 @@ class Entry:
     notes: Sequence[str] = ()
     runs: Sequence[Run] = ()
     origin: Origin = "stored"
+    declared_metric: str = ""
+    verified: bool = True
+    declaration: str | None = None
 
     @property
     def track(self) -> str | None:
         return self.system.get("track")
 
     @property
+    def main_metric(self) -> str:
+        if bundled := builtin().get(self.board.benchmark):
+            return main_metric_of(bundled)
+        return self.declared_metric or self.task.metrics.headline[0]
+
+    @property
     def languages(self) -> list[str]:
+        """A figure that was reported only as a total covers all the languages of its split."""
+        if self.origin == "reported" and list(self.scores) == [ALL]:
+            return list(builtin()[self.board.benchmark].splits[self.board.split].languages)
         return list(self.hashes or (code for code in self.scores if code != ALL))
 
     @property
     def due_languages(self) -> list[str]:
-        """Those that it should have covered: a hosted task asks for all of its own."""
+        """Those that a hosted task asked of it; none for any other entry."""
         due = self.system.get("task_languages")
-        return due if isinstance(due, list) else self.languages
+        return list(map(str, due)) if isinstance(due, list) else []
 
     def counts(self) -> dict[str, list[Counts]]:
         """Each scored language's counts, seed by seed."""
         seeds: dict[str, list[Counts]] = {}
         for run in self.runs:
             if run.counts:
-                counts = standoff.read_counts(run.counts, self.hashes[run.language].words)
+                counts = read_counts(run.counts, self.hashes[run.language].words)
                 seeds.setdefault(run.language, []).append(counts)
         return seeds
 
@@ -95,141 +117,38 @@ class Entry:
         """The entry with these runs, and the scores that follow from them."""
         runs = sorted(runs, key=lambda run: (run.language, run.seed))
         entry = replace(self, runs=runs, hashes=dict(sorted(hashes.items())))
-        seeds = entry.counts()
+        seeds, aligner = entry.counts(), self.system.get("aligner")
         return replace(
             entry,
-            scores=summarise(self.task, seeds, self.resampling) if seeds else {},
-            signature=signature(*self.board, entry.hashes, self.resampling),
+            scores=summarise(self.task.metrics, seeds, self.resampling) if seeds else {},
+            signature=signature(*self.board, entry.hashes, self.resampling, aligner),
+        )
+
+    def with_languages_as(self, names: Mapping[str, str]) -> "Entry":
+        """The entry with each language that `names` has under the name that it gives."""
+        if all(names.get(code, code) == code for code in self.hashes):
+            return self
+        return replace(
+            self,
+            hashes={names.get(code, code): found for code, found in self.hashes.items()},
+            scores={names.get(code, code): found for code, found in self.scores.items()},
+            runs=[
+                replace(run, language=names.get(run.language, run.language)) for run in self.runs
+            ],
         )
 
 
 class Draft(NamedTuple):
-    """An entry to be saved, with the contents of the user's own gold files by SHA-256."""
+    """An entry to be saved, with the user's own gold files by their SHA-256."""
 
     entry: Entry
-    files: Mapping[str, bytes]
+    files: Mapping[str, Source]
 
 
 def checked_name(name: str) -> str:
-    name = name.strip()
-    if not 0 < len(name) <= MAX_NAME or printable(name) != name or not name.isprintable():
+    if not (
+        isinstance(name, str) and 0 < len(name.strip()) <= MAX_NAME and name.strip().isprintable()
+    ):
         remedy = f"Give 1 to {MAX_NAME} printable characters."
-        raise refusal(f"{quoted(name)} cannot be a name", remedy)
-    return name
-
-
-def draft(
-    name: str,
-    evaluation: Evaluation,
-    resampling: Resampling,
-    system: Mapping[str, Any] | None = None,
-    seed: int = 0,
-    details: Mapping[str, Any] | None = None,
-) -> Draft:
-    """What `Store.save` takes, from predictions that have been aligned with their gold."""
-    if not 0 <= seed < 1 << 32:
-        raise refusal(f"{seed} cannot be a system's seed", "Give a whole number from 0 to 2^32-1.")
-    files: dict[str, bytes] = {}
-    runs, hashes = [], {}
-    for language, alignment in evaluation.alignments.items():
-        own = keep(_own_files(evaluation, language), files)
-        hashes[language] = alignment.gold.hashes
-        predictions = standoff.write_predictions(alignment)
-        counts = standoff.write_counts(evaluation.task, alignment.counts)
-        runs.append(Run(language, seed, predictions, counts, details or {}, own))
-    if official := _official_part(evaluation, runs[0].gold_files):
-        evaluation = replace(evaluation, benchmark=official.benchmark, split=official.split.name)
-        if evaluation.task is IDENTIFICATION:
-            hashes = {official.language: hashes[runs[0].language]}
-            runs = [replace(runs[0], language=official.language)]
-    benchmark = evaluation.benchmark
-    unnamed = [hashes[runs[0].language].words[:8], None if benchmark else evaluation.setting]
-    split = evaluation.split or "-".join(filter(None, unnamed))
-    declared = benchmark.splits.get(split) if benchmark else None
-    entry = Entry(
-        checked_name(name),
-        Board(benchmark.name if benchmark else OWN, split),
-        evaluation.task,
-        {key: value for key, value in (system or {}).items() if value is not None},
-        {},
-        {},
-        resampling,
-        notes=[declared.caveat] if declared and declared.caveat else [],
-    )
-    return Draft(entry.with_runs(runs, hashes), files)
-
-
-def keep(sources: Iterable[Source], files: dict[str, bytes]) -> list[str]:
-    """Add the contents to `files`, and give their keys there."""
-    contents = [source.read() for source in sources]
-    keys = [hashlib.sha256(content).hexdigest() for content in contents]
-    files.update(zip(keys, contents, strict=True))
-    return keys
-
-
-def _own_files(evaluation: Evaluation, language: str) -> Sequence[Source]:
-    benchmark = evaluation.benchmark
-    if language in evaluation.own_gold or not benchmark or benchmark.name in builtin():
-        return evaluation.own_gold.get(language, ())
-    part = benchmark.part(evaluation.split or "", language)
-    others = [one.gold for one in part.seen] if evaluation.task is IDENTIFICATION else [part.inputs]
-    if not all(file and file.path.is_file() for file in others):
-        others = []
-    return [Source.of(file.path) for file in (part.gold, *others) if file]
-
-
-def _official_part(evaluation: Evaluation, own_files: Sequence[str]) -> Part | None:
-    """The bundled benchmark's part whose very file was given as the gold."""
-    parts = (
-        part
-        for benchmark in builtin().values()
-        for part in benchmark.parts()
-        if benchmark.setting == evaluation.setting
-        and evaluation.benchmark in {None, benchmark}
-        and benchmark.sha256.get(part.gold.relative) in own_files[:1]
-    )
-    return next(parts, None)
-
-
-def merged(old: Entry, new: Entry, overwrite: bool, as_seed: bool = True) -> Entry:
-    """The stored entry with new seeds or languages; `old` itself if they add nothing.
-
-    Nothing of `old` is given up unless `overwrite`. Unless the new runs are given `as_seed`,
-    they add only languages, and overwrite the whole entry.
-    """
-    if overwrite and not as_seed:
-        return old if old == new else new
-    remedy = "Add --replace to overwrite it, or choose another name."
-    taken = f"{quoted(old.name, MAX_NAME)} is already saved for {old.board}"
-    differing = [
-        key
-        for key in {**old.system, **new.system}
-        if old.system.get(key) != new.system.get(key, old.system.get(key))
-    ]
-    regolded = [
-        code for code in new.hashes if old.hashes.get(code, new.hashes[code]) != new.hashes[code]
-    ]
-    if differing or regolded:
-        if overwrite and differing:
-            return new
-        if not overwrite and regolded:
-            cause = f"{taken}, against other gold or seen data for {listed(regolded)}"
-            raise refusal(cause, f"{remedy} `mwebench results rescore` brings it up to date.")
-        if not overwrite:
-            raise refusal(f"{taken}, with another {listed(differing)}", remedy)
-    runs = {(run.language, run.seed): run for run in old.runs if run.language not in regolded}
-    changed = False
-    for run in new.runs:
-        before = runs.get((run.language, run.seed))
-        if before and before.predictions == run.predictions:
-            continue
-        if (before if as_seed else run.language in old.hashes) and not overwrite:
-            cause = f"{taken}, with other predictions for {run.language}"
-            if as_seed:
-                raise refusal(f"{cause} and seed {run.seed}", remedy)
-            raise refusal(cause, f"{remedy} `score --system-seed N` adds a seed to it.")
-        runs[run.language, run.seed], changed = run, True
-    if not changed:
-        return old
-    notes = list(dict.fromkeys([*old.notes, *new.notes]))
-    return replace(old, notes=notes).with_runs(runs.values(), {**old.hashes, **new.hashes})
+        raise refusal(f"{quoted(str(name))} cannot be a name", remedy)
+    return name.strip()

@@ -4,26 +4,71 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from mwebench.arrays import digest
-from mwebench.faults import InputError, refusal
-from mwebench.files import replacing_folder
-from mwebench.metrics import LANGUAGE_CODE, TASKS
-from mwebench.report import Hashes, Score
-from mwebench.resampling import Resampling
+from msgspec import Meta, Struct
+
+from mwebench.base import files
+from mwebench.base.arrays import digest
+from mwebench.base.faults import InputError, refusal
+from mwebench.base.languages import is_language_code
+from mwebench.base.sources import Source
+from mwebench.base.typed_files import read_json, typed
+from mwebench.results import counts_text
 from mwebench.results.entry import Board, Entry, Run, checked_name
-from mwebench.results.standoff import counts_text, parse_counts
-from mwebench.sources import Source
+from mwebench.stats.resampling import Resampling
+from mwebench.stats.scores import Score
+from mwebench.tasks.gold import Hashes
+from mwebench.tasks.registry import task_named
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ENTRY_FILE = "entry.json"
 SCORE_COLUMNS = "language metric precision recall f1 low high spread counts".split()
-_PREDICTION_COLUMNS = {False: "sentence\twords\tcategory", True: "id\tlabel"}
-_COUNT_COLUMNS = "slice\tunit\tcorrect\tpredicted\tgold"
+_REMEDY = "Export the entry again."
+
+
+class _Version(Struct):
+    format_version: int
+
+
+class _Gold(Struct):
+    words: Annotated[str, Meta(pattern="^[0-9a-f]{1,64}$")]
+    annotations: str
+    seen: str | None = None
+    text: str | None = None
+
+
+class _Run(Struct):
+    language: str
+    seed: Annotated[int, Meta(ge=0, lt=1 << 32)]
+    details: dict[str, Any]
+    gold_files: list[str] = []
+
+
+class _Described(Struct):
+    """The keys of a description that mwebench itself reads. Any other may be anything."""
+
+    track: str | None = None
+    extra: str | None = None
+    aligner: str | None = None
+    substitutions: dict[str, str] | str = {}
+
+
+class _About(Struct):
+    name: str
+    benchmark: str
+    split: str
+    task: str
+    system: dict[str, Any]
+    signature: str
+    resampling: Resampling
+    notes: list[str]
+    gold: dict[str, _Gold]
+    runs: list[_Run]
+    main_metric: str = ""
 
 
 def slug(text: str) -> str:
@@ -33,34 +78,36 @@ def slug(text: str) -> str:
 
 
 def export_entry(entry: Entry, root: Path, overwrite: bool = False) -> Path:
-    """Write the entry to `root/BENCHMARK/SPLIT/NAME`."""
+    """Write the entry's four files to `root/BENCHMARK/SPLIT/NAME`, and touch nothing else."""
     folder = root.joinpath(*map(slug, (*entry.board, entry.name)))
-    texts = _texts(entry)
     # Names that differ only in case would be one folder on macOS and Windows.
-    if any(
-        p.name != folder.name and p.name.lower() == folder.name.lower()
-        for p in folder.parent.glob("*")
-    ):
+    names = {path.name for path in folder.parent.glob("*")}
+    if folder.name not in names and folder.name.lower() in map(str.lower, names):
         folder = folder.with_name(f"{folder.name}-{digest(entry.name.encode())[:6]}")
-    if folder.exists():
-        there = {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
-        if all(there.get(name) == text for name, text in texts.items()):
-            return folder
+    texts = _texts(entry)
+    if taken := [name for name in texts if (folder / name).exists()]:
+        try:
+            read_json(folder / ENTRY_FILE, _Version, _REMEDY)
+        except InputError:
+            cause = f"its {taken[0]} is not part of an exported entry"
+            raise refusal(cause, "Move it away, or name another folder.", str(folder)) from None
+        with suppress(InputError):
+            if _texts(read_entry(folder)) == texts:
+                return folder
         if not overwrite:
             raise refusal("it holds another result", "Add --replace to overwrite it.", str(folder))
-        texts = there | texts
-    with replacing_folder(folder) as scratch:
-        for name, text in texts.items():
-            (scratch / name).write_bytes(text)
+    for name, text in texts.items():
+        files.write(folder / name, text)
     return folder
 
 
-def _texts(entry: Entry) -> dict[str, bytes]:
+def _texts(entry: Entry) -> dict[str, str]:
     about = {
         "format_version": FORMAT_VERSION,
         "name": entry.name,
         **entry.board._asdict(),
         "task": entry.task.name,
+        "main_metric": entry.main_metric,
         "system": entry.system,
         "signature": entry.signature,
         "resampling": asdict(entry.resampling),
@@ -73,128 +120,139 @@ def _texts(entry: Entry) -> dict[str, bytes]:
         ],
     }
     scores = [SCORE_COLUMNS] + [
-        score_cells(language, metric, found[metric])
+        [language, metric, *_score_cells(found[metric])]
         for language, found in sorted(entry.scores.items())
-        for metric in sorted(found, key=entry.task.order)
+        for metric in sorted(found, key=entry.task.metrics.order)
     ]
 
-    def sections(columns: str, field: str) -> str:
+    def sections(columns: Sequence[str], field: str) -> str:
         parts = (f"# {run.language} seed {run.seed}\n{getattr(run, field)}" for run in entry.runs)
-        return f"{columns}\n{''.join(parts)}"
+        return "\t".join(columns) + "\n" + "".join(parts)
 
-    texts = {
+    return {
         ENTRY_FILE: json.dumps(about, indent=1, ensure_ascii=False) + "\n",
         "scores.tsv": "".join("\t".join(row) + "\n" for row in scores),
-        "predictions.tsv": sections(_PREDICTION_COLUMNS[entry.task.pooled], "predictions"),
-        "counts.tsv": sections(_COUNT_COLUMNS, "counts"),
+        "predictions.tsv": sections(entry.task.standoff_columns, "predictions"),
+        "counts.tsv": sections(counts_text.COLUMNS, "counts"),
     }
-    return {name: text.encode() for name, text in texts.items()}
 
 
-def score_cells(language: str, metric: str, score: Score) -> list[str]:
+def _score_cells(score: Score) -> list[str]:
     figures = (*score[:3], *(score.interval or (None, None)), score.spread)
     cells = ["" if figure is None else repr(figure) for figure in figures]
-    return [language, metric, *cells, counts_text(score.counts)]
+    return [*cells, counts_text.tallies_text(score.counts)]
 
 
-def score_from(cells: Sequence[str]) -> Score:
-    """From the cells after the language and the metric."""
-    *figures, counts = cells
+def _score_from(cells: Sequence[str]) -> Score:
+    *figures, counts = [*cells, *[""] * 7][:7]
     p, r, f1, low, high, spread = values = [float(cell) if cell else None for cell in figures]
     if not all(0 <= value <= 1 for value in values if value is not None):
         raise ValueError("a score is not between 0 and 1")
     bounds = None if low is None or high is None else (low, high)
-    return Score(p, r, f1, bounds, spread, parse_counts(counts))
+    return Score(p, r, f1, bounds, spread, counts_text.parse_tallies(counts))
 
 
 def entry_folders(root: Path) -> list[Path]:
     if not root.exists():
         raise refusal("there is no such folder", "Check the path.", str(root))
-    found = root.rglob(ENTRY_FILE) if root.is_dir() else [root] * (root.name == ENTRY_FILE)
-    return sorted(path.parent for path in found if not path.parent.name.endswith((".part", ".old")))
+    if not root.is_dir():
+        return [root.parent] if root.name == ENTRY_FILE else []
+    return sorted(path.parent for path in root.rglob(ENTRY_FILE))
 
 
 @contextmanager
 def _parsing(path: Path) -> Iterator[None]:
     try:
         yield
-    except InputError:
-        raise
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except InputError as error:
+        faults = (fault._replace(file=fault.file or str(path)) for fault in error.faults)
+        raise InputError(*faults) from error
+    except (ValueError, KeyError, TypeError) as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         cause = f"this is not as `mwebench results export` writes it ({problem[:200]})"
-        raise refusal(cause, "Export the entry again.", str(path)) from error
+        raise refusal(cause, _REMEDY, str(path)) from error
 
 
 def _lines(path: Path) -> list[str]:
     """The lines under the header."""
-    return [line for line in re.split(r"\r?\n", Source.of(path).read().decode())[1:] if line]
+    return [line for line in Source.of(path).text().split("\n")[1:] if line]
 
 
-def _about(folder: Path) -> Any:
-    about = json.loads(Source.of(folder / ENTRY_FILE).read())
-    if about["format_version"] > FORMAT_VERSION:
-        cause = "it was written by a newer version of mwebench"
-        raise refusal(cause, "Upgrade mwebench.", str(folder / ENTRY_FILE))
+def _about(folder: Path) -> _About:
+    path = folder / ENTRY_FILE
+    content = read_json(path, dict[str, Any], _REMEDY)
+    with _parsing(path):
+        if typed(content, _Version, _REMEDY).format_version > FORMAT_VERSION:
+            raise refusal("it was written by a newer version of mwebench", "Upgrade mwebench.")
+        about = typed(content, _About, _REMEDY)
+        typed(about.system, _Described, _REMEDY)
+        languages = {run.language for run in about.runs}
+        if (
+            not languages
+            or languages != about.gold.keys()
+            or not all(map(is_language_code, languages))
+        ):
+            raise ValueError("the runs are not for the languages of the gold")
+        if about.main_metric not in {"", *task_named(about.task).metrics.fixed}:
+            raise ValueError("main_metric is no metric of its task")
     return about
 
 
 def read_listing(folder: Path, metrics: Collection[str] | None = None) -> Entry:
     """An entry with these metrics (None for all) and without its runs."""
+    about = _about(folder)
     scores: dict[str, dict[str, Score]] = defaultdict(dict)
     with _parsing(folder / "scores.tsv"):
         for line in _lines(folder / "scores.tsv") if metrics is None or metrics else ():
             language, metric, *cells = line.split("\t")
             if metrics is None or metric in metrics:
-                scores[language][metric] = score_from((cells + [""] * 7)[:7])
+                scores[language][metric] = _score_from(cells)
     with _parsing(folder / ENTRY_FILE):
-        about = _about(folder)
-        hashes = {language: Hashes(**found) for language, found in about["gold"].items()}
-        for language, found in hashes.items():
-            if not (LANGUAGE_CODE.fullmatch(language) and re.fullmatch("[0-9a-f]+", found.words)):
-                raise ValueError(f"the gold of {language}")
         return Entry(
-            checked_name(about["name"]),
-            Board(checked_name(about["benchmark"]), checked_name(about["split"])),
-            TASKS[about["task"]],
-            dict(about["system"]),
-            hashes,
+            checked_name(about.name),
+            Board(checked_name(about.benchmark), checked_name(about.split)),
+            task_named(about.task),
+            about.system,
+            {at: Hashes(g.words, g.annotations, g.seen, g.text) for at, g in about.gold.items()},
             dict(scores),
-            Resampling(**about["resampling"]),
-            str(about["signature"]),
-            list(map(str, about["notes"])),
+            about.resampling,
+            about.signature,
+            about.notes,
+            declared_metric=about.main_metric,
         )
 
 
 def read_entry(folder: Path) -> Entry:
+    """The entry as its files have it. `verifying` checks that they agree."""
     entry = read_listing(folder)
-    texts = {}
-    for name in ("predictions", "counts"):
-        with _parsing(folder / f"{name}.tsv"):
-            sections: dict[str, list[str]] = {}
-            for line in _lines(folder / f"{name}.tsv"):
-                if line.startswith("# ") and "\t" not in line:
-                    section = sections[line[2:]] = []
-                elif not sections:
-                    raise ValueError("a line comes before the first language and seed")
-                else:
-                    section.append(line + "\n")
-            texts[name] = {title: "".join(lines) for title, lines in sections.items()}
-    with _parsing(folder):
+    predictions, counts = _sections(folder / "predictions.tsv"), _sections(folder / "counts.tsv")
+    with _parsing(folder / "counts.tsv"):
         runs = {
             title: Run(
-                run["language"],
-                int(run["seed"]),
-                texts["predictions"][title],
-                texts["counts"][title],
-                dict(run["details"]),
-                list(map(str, run.get("gold_files", []))),
+                run.language,
+                run.seed,
+                predictions[title],
+                counts[title],
+                run.details,
+                run.gold_files,
             )
-            for run in _about(folder)["runs"]
-            for title in [f"{run['language']} seed {run['seed']}"]
+            for run in _about(folder).runs
+            for title in [f"{run.language} seed {run.seed}"]
         }
-        entry = replace(entry, runs=list(runs.values()))
-        if {run.language for run in entry.runs} != entry.hashes.keys() or not runs:
-            raise ValueError("the runs are not for the languages of the gold")
+        entry = replace(entry, runs=sorted(runs.values(), key=lambda run: (run.language, run.seed)))
         entry.counts()
     return entry
+
+
+def _sections(path: Path) -> dict[str, str]:
+    """The text under each line `# LANG seed N`."""
+    sections: dict[str, list[str]] = {}
+    with _parsing(path):
+        for line in _lines(path):
+            if line.startswith("# ") and "\t" not in line:
+                section = sections[line[2:]] = []
+            elif not sections:
+                raise ValueError("a line comes before the first language and seed")
+            else:
+                section.append(line + "\n")
+    return {title: "".join(lines) for title, lines in sections.items()}

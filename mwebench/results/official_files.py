@@ -3,18 +3,15 @@
 import io
 import zipfile
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from mwebench import files
-from mwebench.benchmarks.declaration import builtin
-from mwebench.faults import listed, refusal
-from mwebench.identification.align import align_lists
-from mwebench.identification.scan import read_cupt
-from mwebench.identification.write import with_mwes
-from mwebench.idiomaticity.submission import OFFICIAL_NAME, SETTINGS, submission_csv
-from mwebench.results import standoff
+from mwebench.base import files
+from mwebench.base.faults import listed, refusal
 from mwebench.results.entry import Entry, Run
-from mwebench.results.golds import Golds, check_words
+from mwebench.results.saved_golds import SavedGolds, benchmark_of
+from mwebench.tasks.interface import Submitted
+from mwebench.tasks.registry import TASKS
 
 
 def runs_of_seed(entry: Entry, seed: int | None) -> list[Run]:
@@ -26,33 +23,40 @@ def runs_of_seed(entry: Entry, seed: int | None) -> list[Run]:
     return list(reversed(runs.values()))
 
 
-def official_files(entries: Sequence[Entry], golds: Golds, seed: int | None) -> dict[str, bytes]:
-    """The files by their official names. SemEval's two settings share one."""
-    found, rows = {}, []
-    for entry in entries:
-        for run in runs_of_seed(entry, seed):
-            if entry.task.pooled:
-                declared = builtin().get(entry.board.benchmark)
-                own = SETTINGS[entry.board.split.endswith(SETTINGS[1])]
-                setting = (declared and declared.setting) or own
-                labels = standoff.read_labels(run.predictions).items()
-                rows += [(key, run.language, setting, label) for key, label in labels]
-            else:
-                source = golds.text(entry, run)
-                corpus = read_cupt(source, also=(), plain=True)
-                check_words(entry, run, corpus.words.hash)
-                mwes = align_lists(corpus, standoff.read_mwes(run.predictions, len(corpus)))
-                content = with_mwes(source, corpus, corpus.as_lists(mwes))
-                found[f"{run.language}/test.system.cupt"] = content
-    if rows:
-        # The official template lists every ID for both settings; one not entered stays blank.
-        entered = {setting for _, _, setting, _ in rows}
-        blank = [
-            (*row[:2], other, "") for other in SETTINGS if other not in entered for row in rows
-        ]
-        ordered = sorted(rows + blank, key=lambda row: SETTINGS.index(row[2]))
-        found[OFFICIAL_NAME] = submission_csv(ordered).encode()
-    return found
+def official_files(
+    entries: Sequence[Entry], golds: SavedGolds, seed: int | None
+) -> dict[str, bytes]:
+    """The files by their official names. Several entries must be settings of one split."""
+    settings = list(map(_setting, entries))
+    splits = {entry.board.split for entry in entries}
+    if len(entries) > 1 and (len(splits) > 1 or len(set(settings) - {None}) < len(entries)):
+        cause = f"{entries[0].name} has entries for {listed(entry.board for entry in entries)}"
+        raise refusal(cause, "Choose one with --benchmark and --split.")
+    outputs = [
+        Submitted(
+            benchmark_of(entry),
+            setting,
+            run.language,
+            run.predictions,
+            partial(golds.text, entry, run),
+        )
+        for entry, setting in zip(entries, settings, strict=True)
+        for run in runs_of_seed(entry, seed)
+    ]
+    return entries[0].task.official_files(outputs)
+
+
+def _setting(entry: Entry) -> str | None:
+    """Its benchmark's or, for a user's own gold, the one that its split's name has."""
+    if benchmark := benchmark_of(entry):
+        return benchmark.setting
+    return next((name for name in entry.task.settings if name in entry.board.split), None)
+
+
+def names_official_file(target: Path) -> bool:
+    """Whether a path is that of a zip or of one file of predictions, and so of no folder."""
+    suffixes = (at for task in TASKS.values() for form in task.formats for at in form.suffixes)
+    return target.suffix.lower() in {".zip", *suffixes}
 
 
 def write_official(found: Mapping[str, bytes], target: Path, overwrite: bool) -> list[Path]:
@@ -63,20 +67,14 @@ def write_official(found: Mapping[str, bytes], target: Path, overwrite: bool) ->
             for name, content in found.items():
                 archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
         contents = {target: buffer.getvalue()}
-    elif target.suffix.lower() in {".cupt", ".csv"}:
+    elif names_official_file(target):
         if len(found) > 1:
             raise refusal(f"there are {len(found)} files to write", "Name a folder or a zip.")
-        if not next(iter(found)).endswith(target.suffix.lower()):
-            raise refusal(
-                f"these predictions are not a {target.suffix} file",
-                f"They are {next(iter(found))}.",
-            )
-        contents = {target: next(iter(found.values()))}
+        ((name, content),) = found.items()
+        if not name.endswith(target.suffix.lower()):
+            raise refusal(f"these predictions are not a {target.suffix} file", f"They are {name}.")
+        contents = {target: content}
     else:
         contents = {target / name: content for name, content in found.items()}
-    for path, content in contents.items():
-        if path.exists() and not overwrite and path.read_bytes() != content:
-            raise refusal("the file exists", "Add --replace to overwrite it.", str(path))
-    for path, content in contents.items():
-        files.write(path, content)
+    files.write_unless_taken(contents, overwrite)
     return list(contents)

@@ -9,50 +9,45 @@ from pathlib import Path
 import numpy as np
 
 from mwebench.benchmarks.declaration import builtin
-from mwebench.counts import GOLD
-from mwebench.metrics import ALL, measure
-from mwebench.report import Score
+from mwebench.results.counts_text import parse_tallies
 from mwebench.results.entry import Board, Entry
-from mwebench.results.standoff import parse_counts
+from mwebench.stats.metrics import Metrics
+from mwebench.stats.scores import Score
+from mwebench.tasks.registry import task_of
+
+_DESCRIBING = ("track", "rank", "regime", "source", "note")
 
 
 @cache
 def reported(folder: Path) -> Sequence[Entry]:
     """The entries of each table that the folder's `sources.toml` names."""
-    sources = tomllib.loads((folder / "sources.toml").read_text(encoding="utf-8"))
     entries = []
-    for stem, source in sources.items():
+    for stem, source in tomllib.loads((folder / "sources.toml").read_text("utf-8")).items():
         systems: dict[tuple[Board, str], dict[str, str]] = {}
         scores: dict[tuple[Board, str], dict[str, dict[str, Score]]] = {}
         with (folder / f"{stem}.tsv").open(encoding="utf-8", newline="") as stream:
             rows = list(csv.DictReader(stream, delimiter="\t"))
-        for row, score in zip(rows, _scores(rows), strict=True):
+        metrics = task_of(builtin()[rows[0]["benchmark"]]).metrics
+        for row, score in zip(rows, _scores(metrics, rows), strict=True):
             key = Board(row["benchmark"], row["split"]), row["name"]
-            own = {name: row[name] for name in ("track", "rank", "regime") if row.get(name)}
-            systems[key] = source | own
+            systems[key] = source | {name: row[name] for name in _DESCRIBING if row.get(name)}
             scores.setdefault(key, {}).setdefault(row["language"], {})[row["metric"]] = score
-        for (board, name), found_scores in scores.items():
-            task = builtin()[board.benchmark].task
+        for (board, name), found in scores.items():
+            task = task_of(builtin()[board.benchmark])
             entries.append(
-                Entry(name, board, task, systems[board, name], {}, found_scores, origin="reported")
+                Entry(name, board, task, systems[board, name], {}, found, origin="reported")
             )
     return entries
 
 
-def _scores(rows: Sequence[dict[str, str]]) -> list[Score]:
-    """A row gives either its counts or its F1."""
+def _scores(metrics: Metrics, rows: Sequence[dict[str, str]]) -> list[Score]:
+    """A row gives either its counts, or its F1 and perhaps its precision and recall."""
     if "counts" not in rows[0]:
-        return [Score(None, None, float(row["f1"])) for row in rows]
-    counts = [parse_counts(row["counts"]) for row in rows]
-    figures = measure(np.array([counts]), pooled=False).tolist()
+        names = ("precision", "recall", "f1")
+        return [Score(**{at: float(row[at]) for at in names if row.get(at)}) for row in rows]  # type: ignore[arg-type]
+    tallies = [parse_tallies(row["counts"]) for row in rows]
+    figures = metrics.measure(np.array([tallies])).tolist()
     return [
-        Score(*(figure if found[0][GOLD] else [None] * 3), counts=found)  # type: ignore[misc]
-        for figure, found in zip(figures, counts, strict=True)
+        Score(precision, recall, f1, counts=counts) if counts[0].gold else Score(counts=counts)
+        for (precision, recall, f1), counts in zip(figures, tallies, strict=True)
     ]
-
-
-def languages_of(entry: Entry) -> list[str]:
-    """A figure that was reported only as a total covers all the languages of its split."""
-    if entry.origin == "reported" and list(entry.scores) == [ALL]:
-        return list(builtin()[entry.board.benchmark].splits[entry.board.split].languages)
-    return entry.languages

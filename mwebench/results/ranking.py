@@ -1,48 +1,51 @@
 """Rank a board's entries on one metric and one set of languages."""
 
-import math
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-import numpy as np
-
-from mwebench.benchmarks.declaration import builtin
-from mwebench.faults import InputError, listed
-from mwebench.metrics import ALL, SEEN_METRICS, Task, metric_named
-from mwebench.report import Score, score_of
+from mwebench.base.faults import InputError, listed
+from mwebench.benchmarks.declaration import Benchmark, builtin, find_benchmark, is_declared
+from mwebench.data.current import current_hashes
 from mwebench.results.catalogue import Catalogue, boards_of
 from mwebench.results.entry import Board, Entry
-from mwebench.results.published import languages_of
-
-
-class Standing(NamedTuple):
-    """`ranks` are the best and worst that the intervals allow. A reported entry has no rank."""
-
-    entry: Entry
-    score: Score
-    covered: int
-    approximate: bool = False
-    rank: int | None = None
-    ranks: tuple[int, int] | None = None
+from mwebench.results.saved_golds import benchmark_of
+from mwebench.results.standings import Standing, ranked, standing_of
+from mwebench.stats.metrics import SEEN_METRICS
+from mwebench.tasks.gold import Hashes
+from mwebench.tasks.interface import Task
+from mwebench.tasks.registry import main_metric_of, task_of
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """`groups` has a ranked list for each revision of the gold, the commonest first."""
+    """`groups` has a ranked list for each revision of the gold, the current one first.
+
+    `counting` are the `languages` that have gold in the metric's slice, and so are averaged.
+    `others` lack some of the languages, and have their scores on their own instead. `reported`
+    are figures from papers, which are never ranked; `left_out` are those that lack this score.
+    """
 
     board: Board
     task: Task
     metric: str
     languages: Sequence[str]
+    counting: Sequence[str]
     groups: Sequence[Sequence[Standing]]
+    others: Sequence[Standing]
     reported: Sequence[Standing]
+    left_out: Sequence[Entry]
     notes: Sequence[str]
 
     @property
     def standings(self) -> list[Standing]:
-        return [*(one for group in self.groups for one in group), *self.reported]
+        return [*(one for group in self.groups for one in group), *self.others, *self.reported]
+
+    @property
+    def counts_zeros(self) -> bool:
+        """Whether some score here has a 0 for a language that the system skipped."""
+        scored = (one for group in (*self.groups, self.reported) for one in group)
+        return any(one.covered < len(self.languages) for one in scored)
 
 
 def rank_boards(
@@ -53,30 +56,54 @@ def rank_boards(
     languages: Sequence[str] = (),
     track: str | None = None,
 ) -> list[Ranking]:
-    """A ranking for each board that fits and has something to show.
-
-    By default it is on the main metric, and on every language that any of its entries covers.
-    """
+    """A ranking for each board that fits and has something to show, by default on its main metric."""
+    named = find_benchmark(benchmark) if benchmark and is_declared(benchmark) else None
+    if named:
+        languages = [named.language(code) for code in languages]
     rankings, refusals = [], []
     for board in boards_of(catalogue.index(benchmark, split)):
-        declared = builtin().get(board.benchmark)
-        task = declared.task if declared else catalogue.listing(board, ())[0].task
+        declared = builtin().get(board.benchmark) or named
+        if declared:
+            task, main_metric = task_of(declared), main_metric_of(declared)
+        else:
+            newest = catalogue.listing(board, ())[-1]
+            declared = benchmark_of(newest)
+            task = newest.task
+            main_metric = main_metric_of(declared) if declared else newest.main_metric
         try:
-            name = metric_named(task, metric or (declared.main_metric if declared else None))
-            if declared and benchmark:
-                languages = [declared.language(code) for code in languages]
+            name = task.metrics.named(metric or main_metric)
         except InputError as error:
             refusals.append(error)
             continue
-        entries = catalogue.listing(board, {name, *task.slices(name)})
-        if (
-            set(languages) <= {code for entry in entries for code in languages_of(entry)}
-            or benchmark
-        ):
-            rankings.append(rank_entries(board, task, entries, name, languages, track))
+        entries = catalogue.listing(board, {name, *task.metrics.slices(name)})
+        if benchmark or set(languages) <= {code for entry in entries for code in entry.languages}:
+            current = _current_golds(declared, board, entries)
+            rankings.append(rank_entries(board, task, entries, name, languages, track, current))
     if refusals and not rankings:
         raise refusals[0]
     return [ranking for ranking in rankings if ranking.standings or ranking.notes]
+
+
+def _current_golds(
+    benchmark: Benchmark | None, board: Board, entries: Sequence[Entry]
+) -> dict[str, Hashes]:
+    scored = {code for entry in entries if entry.scores for code in entry.hashes}
+    parts = (
+        [part for part in benchmark.parts() if part.split.name == board.split] if benchmark else []
+    )
+    found = ((part.language, current_hashes(part)) for part in parts if part.language in scored)
+    return {language: hashes for language, hashes in found if hashes}
+
+
+def usual_languages(entries: Sequence[Entry]) -> list[str]:
+    """The set of languages that most scored entries have; of two such, the one that more cover."""
+    scored = [entry for entry in entries if entry.scores and entry.origin != "reported"]
+    sets = Counter(frozenset(entry.languages) for entry in scored or entries)
+
+    def support(codes: frozenset[str]) -> tuple[int, int, int]:
+        return sets[codes], sum(n for other, n in sets.items() if codes <= other), len(codes)
+
+    return sorted(max(sorted(sets, key=sorted), key=support, default=()))
 
 
 def rank_entries(
@@ -86,130 +113,102 @@ def rank_entries(
     metric: str,
     languages: Sequence[str] = (),
     track: str | None = None,
+    current: Mapping[str, Hashes] | None = None,
 ) -> Ranking:
-    languages = list(languages) or sorted(
-        {code for e in entries for code in (*languages_of(e), *e.due_languages)}
-    )
-    # A skipped language counts as 0 unless some entry shows that its gold has none of the slice.
-    known = [
-        (code, found[metric])
-        for e in entries
-        for code, found in e.scores.items()
-        if metric in found
-    ]
-    with_gold = {code for code, score in known if score.f1 is not None}
-    scored = {code for e in entries for code in e.scores if e.scores[code]}
-    without = {code for code, _ in known} | (scored if ":" in metric else set())
-    counting = [code for code in languages if code in with_gold or code not in without]
-    chosen = [
-        entry
-        for entry in entries
-        if entry.task is task
-        and (not track or (entry.track or "").lower() == track.lower())
-        and not set(languages).isdisjoint(languages_of(entry))
-    ]
-    found = [(entry, _standing(entry, metric, languages, counting)) for entry in chosen]
-    standings = sorted(
-        (one for _, one in found if one), key=lambda one: (-(one.score.f1 or 0), one.entry.name)
-    )
-    ours = [one for one in standings if one.entry.origin != "reported"]
-    groups = [_ranked(group) for group in _by_gold(ours, metric, languages)]
-    notes = list(dict.fromkeys(note for one in standings for note in one.entry.notes))
-    if unscored := [e.name for e, one in found if not one and e.origin != "reported"]:
-        why = "no score on this metric and these languages"
-        if not any(entry.scores for entry in chosen if entry.origin != "reported"):
-            why = "predictions but no gold to score them against"
-        notes.append(f"With {why}: {listed(unscored, 8)}.")
-    if len(groups) > 1:
-        notes.append(
-            "The entries differ in their gold or seen data, and are ranked apart. Where the words "
-            "are the same, `mwebench results rescore` scores them all against the benchmark's."
-        )
-    reported = [one for one in standings if one.entry.origin == "reported"]
-    return Ranking(board, task, metric, languages, groups, reported, notes)
+    """A skipped language counts as 0 only if it is among `languages`, or a hosted task's.
 
-
-def _standing(
-    entry: Entry, metric: str, languages: Sequence[str], counting: Sequence[str]
-) -> Standing | None:
-    own = languages_of(entry)
-    covered = [code for code in languages if code in own]
-    skipped = sum(code not in own for code in counting)
-    whole = entry.scores.get(ALL, {}).get(metric) if len(covered) == len(own) else None
-    score = whole or (entry.scores.get(covered[0], {}).get(metric) if len(covered) == 1 else None)
-    approximate = score is None
-    score = score or _combined(entry, metric, covered)
-    if score is None or score.f1 is None or (skipped and entry.task.pooled):
-        return None
-    if skipped:
-        # Zeros for the skipped languages scale precision, recall, F1 and each resample alike.
-        averaged = sum(code in own for code in counting)
-        share = averaged / (averaged + skipped)
-        p, r, f1, spread = (value and value * share for value in (*score[:3], score.spread))
-        bounds = score.interval and (score.interval[0] * share, score.interval[1] * share)
-        score = Score(p, r, f1, bounds, spread, score.counts)
-    return Standing(entry, score, len(covered), approximate and bool(score.interval))
-
-
-def _combined(entry: Entry, metric: str, languages: Sequence[str]) -> Score | None:
-    """The score on some of an entry's languages.
-
-    Resampling every entry afresh would take a minute for a large board, so the interval comes
-    from the languages' own, which are independent.
+    `current` has the hashes of the gold as it is on this machine.
     """
-    task = entry.task
-    found = [entry.scores.get(code, {}) for code in languages]
-    if ":" in metric:
-        found = [scores for scores in found if metric in scores]
-    slices = task.slices(metric)
-    if not found or not all(name in s and s[name].counts for s in found for name in slices):
-        return None
-    totals = [np.array([s[name].counts for name in slices]).swapaxes(0, 1) for s in found]
-    score = score_of(totals, task.pooled)
-    parts = [
-        (s[metric].interval, t[0, :, 2].sum())
-        for s, t in zip(found, totals, strict=True)
-        if s[metric].f1 is not None
-    ]
-    if score.f1 is None or not all(bounds for bounds, _ in parts):
-        return score
-    weights = [rows if task.pooled else 1 for _, rows in parts]
-    widths = [bounds[1] - bounds[0] for bounds, _ in parts if bounds]
-    half = math.hypot(*(a * b for a, b in zip(weights, widths, strict=True))) / sum(weights) / 2
-    return score._replace(interval=(max(score.f1 - half, 0), min(score.f1 + half, 1)))
+    entries = [entry for entry in entries if entry.task is task]
+    demanded = list(languages) or sorted({code for e in entries for code in e.due_languages})
+    languages = demanded or usual_languages(entries)
+    counting = _with_gold(entries, metric, languages)
+    ours: list[Standing] = []
+    reported: list[Standing] = []
+    others, left_out, unscored = [], [], []
+    for entry in entries:
+        if track and (entry.track or "").lower() != track.lower():
+            continue
+        has = set(entry.languages) & set(languages)
+        is_reported = entry.origin == "reported"
+        # A paper that gives no figure for a language may well have run on it; an entrant did not.
+        may_skip = bool(demanded) and (not is_reported or bool(entry.track))
+        is_comparable = len(has) == len(languages) or (may_skip and bool(has))
+        found = standing_of(entry, metric, languages, counting) if is_comparable else None
+        if found:
+            (reported if is_reported else ours).append(found)
+        elif is_reported:
+            left_out.append(entry)
+        elif not (is_comparable or demanded) and (
+            own := standing_of(entry, metric, entry.languages)
+        ):
+            others.append(own)
+        elif has or not demanded:
+            unscored.append(entry)
+    groups = list(map(ranked, _by_gold(_best_first(ours), metric, languages, current or {})))
+    others = [one._replace(current=_agrees(one.entry, current or {}, metric)) for one in others]
+    shown = [*ours, *others, *reported]
+    notes = list(dict.fromkeys(note for one in shown for note in one.entry.notes))
+    if unscored:
+        why = "no score on this metric and these languages"
+        if not any(entry.scores for entry in unscored):
+            why = "predictions but no gold to score them against, or none on this metric"
+        notes.append(f"With {why}: {listed((entry.name for entry in unscored), 8)}.")
+    if len(groups) > 1 or not all(one.current for group in (*groups, others) for one in group):
+        notes.append(
+            "Entries that were scored against other gold or seen data are ranked apart. Where the "
+            "words are the same, `mwebench results rescore` scores them against the benchmark's."
+        )
+    others, reported = _best_first(others), _best_first(reported)
+    return Ranking(
+        board, task, metric, languages, counting, groups, others, reported, left_out, notes
+    )
+
+
+def _best_first(standings: Iterable[Standing]) -> list[Standing]:
+    return sorted(standings, key=lambda one: (-(one.score.f1 or 0), one.entry.name))
+
+
+def _with_gold(entries: Sequence[Entry], metric: str, languages: Sequence[str]) -> list[str]:
+    """The languages, less those for which some entry shows that the gold has none of the slice."""
+    with_gold, without = set(), set()
+    for entry in entries:
+        for code, scores in entry.scores.items():
+            if metric in scores and scores[metric].f1 is not None:
+                with_gold.add(code)
+            elif metric in scores or metric not in entry.task.metrics.fixed:
+                without.add(code)
+    return [code for code in languages if code in with_gold or code not in without]
+
+
+def _agrees(entry: Entry, gold: Mapping[str, Hashes], metric: str) -> bool:
+    """Whether the entry has this gold in every language that both have."""
+    return all(
+        found.same_gold(gold[code], with_seen=metric in SEEN_METRICS and bool(gold[code].seen))
+        for code, found in entry.hashes.items()
+        if code in gold and found != gold[code]
+    )
 
 
 def _by_gold(
-    standings: Sequence[Standing], metric: str, languages: Sequence[str]
+    standings: Sequence[Standing],
+    metric: str,
+    languages: Sequence[str],
+    current: Mapping[str, Hashes],
 ) -> list[list[Standing]]:
-    """Entries that agree on the gold of every language that they share."""
-    depth = 3 if metric in SEEN_METRICS else 2
-    groups: list[tuple[dict[str, object], list[Standing]]] = []
+    """Groups that agree on the gold: the current one, then any with shipped entries, then by size."""
+    current = {code: current[code] for code in languages if code in current}
+    groups: list[tuple[dict[str, Hashes], list[Standing]]] = [(dict(current), [])]
     for standing in standings:
+        group = next((one for one in groups if _agrees(standing.entry, one[0], metric)), None)
+        if group is None:
+            groups.append(group := ({}, []))
         hashes = standing.entry.hashes
-        own: dict[str, object] = {
-            code: hashes[code][:depth] for code in languages if code in hashes
-        }
-        for gold, members in groups:
-            if all(gold.get(code, found) == found for code, found in own.items()):
-                gold.update(own)
-                members.append(standing)
-                break
-        else:
-            groups.append((own, [standing]))
-    return sorted((members for _, members in groups), key=len, reverse=True)
+        group[0].update({code: hashes[code] for code in languages if code in hashes})
+        group[1].append(standing._replace(current=_agrees(standing.entry, current, metric)))
 
+    def weight(members: list[Standing]) -> tuple[bool, bool, int]:
+        is_shipped = any(one.entry.origin == "shipped" for one in members)
+        return all(one.current for one in members), is_shipped, len(members)
 
-def _ranked(standings: Sequence[Standing]) -> list[Standing]:
-    points = [one.score.f1 or 0 for one in standings]
-    bounds = [one.score.interval or (f1, f1) for one, f1 in zip(standings, points, strict=True)]
-    rising = sorted(points)
-    lows, highs = (sorted(side) for side in zip(*bounds, strict=True))
-    count = len(standings)
-    return [
-        one._replace(
-            rank=1 + count - bisect_right(rising, f1),
-            ranks=(1 + count - bisect_right(lows, high), count - bisect_left(highs, low)),
-        )
-        for one, f1, (low, high) in zip(standings, points, bounds, strict=True)
-    ]
+    return sorted((members for _, members in groups if members), key=weight, reverse=True)

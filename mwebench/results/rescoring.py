@@ -1,58 +1,34 @@
 """Score an entry's predictions again, and say what moved."""
 
 from dataclasses import replace
-from enum import Enum
 
-from mwebench.faults import InputError
-from mwebench.report import Score
-from mwebench.results import standoff
-from mwebench.results.entry import Draft, Entry, keep
-from mwebench.results.golds import Golds
+from mwebench.base.languages import ALL
+from mwebench.base.sources import Source
+from mwebench.results.counts_text import write_counts
+from mwebench.results.drafts import keep
+from mwebench.results.entry import Draft, Entry
+from mwebench.results.saved_golds import SavedGolds
+from mwebench.stats.scores import Score
 
 _EXACT = 1e-9
 # NumPy does not promise the same random draws in every release.
 _RESAMPLED = 0.015
 
 
-def rescored(entry: Entry, golds: Golds) -> Draft:
-    """The entry against the gold as it is now."""
-    files: dict[str, bytes] = {}
-    runs, hashes = [], {}
+def rescored(entry: Entry, golds: SavedGolds) -> Draft:
+    """The entry with counts made here, from its predictions and the gold that `golds` finds."""
+    files: dict[str, Source] = {}
+    runs, hashes, metric = [], {}, entry.declared_metric
     for run in entry.runs:
-        gold, sources = golds.find(entry, run)
-        alignment = standoff.align(gold, run.predictions)
-        hashes[run.language] = alignment.gold.hashes
-        counts = standoff.write_counts(entry.task, alignment.counts)
-        runs.append(replace(run, counts=counts, gold_files=keep(sources, files)))
-    return Draft(entry.with_runs(runs, hashes), files)
-
-
-class Verdict(Enum):
-    OK = "ok"
-    DRIFT = "drifted"
-    UNCHECKED = "not checked"
-
-
-def verdict_on(entry: Entry, golds: Golds) -> tuple[Verdict, list[str]]:
-    """Whether an entry's scores follow from its predictions, and why not."""
-    try:
-        found = [(run, *golds.find(entry, run)) for run in entry.runs]
-    except InputError as error:
-        return Verdict.UNCHECKED, str(error).splitlines()
-    if not entry.scores:
-        return Verdict.UNCHECKED, ["It has no scores; `mwebench results rescore NAME` adds them."]
-    for run, gold, sources in found:
-        saved = entry.hashes[run.language]
-        if run.gold_files and not sources and gold.hashes != saved:
-            reason = "It was scored against a user's own files: give them with --gold and --train."
-            return Verdict.UNCHECKED, [reason]
-        if saved.seen and not gold.hashes.seen:
-            return Verdict.UNCHECKED, [f"The seen data of {run.language} is not here."]
-    try:
-        reasons = drift(entry, rescored(entry, golds).entry)
-    except InputError as error:
-        reasons = str(error).splitlines()
-    return Verdict.DRIFT if reasons else Verdict.OK, reasons
+        gold, is_own = golds.find(entry, run)
+        hashes[run.language], metric = gold.hashes, gold.main_metric
+        counts = write_counts(entry.task.metrics, gold.align_standoff(run.predictions).counts)
+        runs.append(
+            replace(run, counts=counts, gold_files=keep(gold.files, files) if is_own else [])
+        )
+    return Draft(
+        replace(entry, verified=True, declared_metric=metric).with_runs(runs, hashes), files
+    )
 
 
 def drift(before: Entry, after: Entry, brief: bool = False) -> list[str]:
@@ -60,13 +36,13 @@ def drift(before: Entry, after: Entry, brief: bool = False) -> list[str]:
     found = [
         f"{language}: the {what} has changed"
         for language, hashes in before.hashes.items()
-        for what, at in (("gold", 1), ("seen data", 2))
-        if hashes[1] and hashes[at] != after.hashes[language][at]
+        for what, field in (("gold", "annotations"), ("seen data", "seen"))
+        if hashes.annotations and getattr(hashes, field) != getattr(after.hashes[language], field)
     ]
-    for language in sorted({*before.scores, *after.scores}, key=lambda code: code == "ALL"):
+    for language in sorted({*before.scores, *after.scores}, key=lambda code: code == ALL):
         old, new = before.scores.get(language, {}), after.scores.get(language, {})
-        for metric in sorted({*old, *new}, key=before.task.order):
-            wanted = not brief or metric in before.task.headline
+        for metric in sorted({*old, *new}, key=before.task.metrics.order):
+            wanted = not brief or metric in before.task.metrics.headline
             if wanted and (difference := _difference(old.get(metric), new.get(metric))):
                 found.append(f"{language} {metric}: {difference}")
     pairs = zip(before.runs, after.runs, strict=True)
@@ -83,7 +59,7 @@ def _difference(old: Score | None, new: Score | None) -> str | None:
     def near(a: float | None, b: float | None, tolerance: float) -> bool:
         return a == b if a is None or b is None else abs(a - b) <= tolerance
 
-    old, new = (score or Score(None, None, None) for score in (old, new))
+    old, new = (score or Score() for score in (old, new))
     for name in ("f1", "precision", "recall", "spread"):
         if not near(a := getattr(old, name), b := getattr(new, name), _EXACT):
             return f"{name.replace('f1', 'F1')} was {shown(a)} and is {shown(b)}"

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = sa.MetaData()
 
@@ -22,6 +22,9 @@ entries = sa.Table(
     ),
     sa.Column("signature", sa.Text, nullable=False),
     sa.Column("saved_at", sa.Text, nullable=False),
+    sa.Column("declared_metric", sa.Text, nullable=False, server_default=""),
+    sa.Column("verified", sa.Boolean, nullable=False, server_default=sa.true()),
+    sa.Column("declaration", sa.Text),
     sa.UniqueConstraint("benchmark", "split", "name", name="one_name_a_board"),
 )
 
@@ -51,6 +54,7 @@ gold_files = sa.Table(
     metadata,
     sa.Column("sha256", sa.Text, primary_key=True),
     sa.Column("content", sa.LargeBinary, nullable=False),
+    sa.Column("name", sa.Text, nullable=False, server_default=""),
 )
 
 teams = sa.Table(

@@ -1,7 +1,8 @@
 """Saved entries, in a SQLite file."""
 
 import zlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,16 +10,20 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from mwebench import home
-from mwebench.faults import listed, refusal
-from mwebench.metrics import TASKS
-from mwebench.report import Hashes, Score
-from mwebench.resampling import Resampling
+from mwebench.base import home
+from mwebench.base.faults import InputError, listed, refusal
+from mwebench.base.sources import Source
+from mwebench.benchmarks.declaration import OWN
 from mwebench.results import schema
+from mwebench.results.counts_text import parse_tallies, tallies_text
 from mwebench.results.database import transaction
-from mwebench.results.entry import Board, Draft, Entry, Run, merged
-from mwebench.results.standoff import counts_text, parse_counts
-from mwebench.sources import Source
+from mwebench.results.entry import Board, Draft, Entry, Run
+from mwebench.results.merging import merged
+from mwebench.results.same_language import common_names
+from mwebench.stats.resampling import Resampling
+from mwebench.stats.scores import Score
+from mwebench.tasks.gold import Hashes
+from mwebench.tasks.registry import TASKS
 
 _ENTRIES, _SCORES, _RUNS, _FILES = schema.entries, schema.scores, schema.runs, schema.gold_files
 
@@ -36,8 +41,13 @@ class Store:
         said = []
         with transaction(self.path, writing=True) as connection:
             for entry, files in drafts:
+                entry = _on_free_board(connection, entry)
                 old = _whole(connection, entry.board, entry.name)
-                new = merged(old, entry, overwrite, as_seed) if old else entry
+                new = entry
+                if old:
+                    before, after = common_names([old.hashes, entry.hashes])
+                    both = old.with_languages_as(before), entry.with_languages_as(after)
+                    new = merged(*both, overwrite, as_seed)
                 said.append(_outcome(old, new))
                 if new is not old:
                     write_entry(connection, Draft(new, files))
@@ -89,11 +99,30 @@ class Store:
         """The copies of a user's own files; none unless all are here."""
         if not keys or not self.path.exists():
             return []
-        with transaction(self.path) as connection:
+        with transaction(self.path) as connection, _reading():
             query = sa.select(_FILES).where(_FILES.c.sha256.in_(keys))
-            found = {row.sha256: zlib.decompress(row.content) for row in connection.execute(query)}
-        complete = found.keys() >= set(keys)
-        return [Source.from_bytes("the stored gold", found[key]) for key in keys if complete]
+            found = {
+                row.sha256: Source.from_bytes(
+                    f"the stored {row.name or 'gold'}", zlib.decompress(row.content)
+                )
+                for row in connection.execute(query)
+            }
+        return [found[key] for key in keys] if found.keys() >= set(keys) else []
+
+
+def _on_free_board(connection: sa.Connection, entry: Entry) -> Entry:
+    """Tables with the same IDs but other sentences have one name for their split: give another."""
+    texts = [found.text for found in entry.hashes.values() if found.text]
+    if entry.board.benchmark != OWN or not texts:
+        return entry
+    for there in _entries(connection, _on(entry.board), ()).values():
+        pairs = (
+            (ours, theirs) for ours in entry.hashes.values() for theirs in there.hashes.values()
+        )
+        if any(ours.words == theirs.words and not ours.same_text(theirs) for ours, theirs in pairs):
+            moved = replace(entry, board=Board(OWN, f"{entry.board.split}-{texts[0][1:7]}"))
+            return moved.with_runs(entry.runs, entry.hashes)
+    return entry
 
 
 def _outcome(old: Entry | None, new: Entry) -> str:
@@ -109,6 +138,18 @@ def _on(board: Board) -> sa.ColumnElement[bool]:
     return (_ENTRIES.c.benchmark == board.benchmark) & (_ENTRIES.c.split == board.split)
 
 
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (zlib.error, ValueError, TypeError, KeyError, AttributeError) as error:
+        remedy = "Restore a backup, or delete the entry with `mwebench results remove`."
+        raise refusal(f"the store is damaged ({str(error)[:100]})", remedy) from error
+
+
+@_reading()
 def _entries(
     connection: sa.Connection, which: sa.ColumnElement[bool], metrics: Collection[str] | None
 ) -> dict[int, Entry]:
@@ -118,7 +159,7 @@ def _entries(
     scores: dict[int, dict[str, dict[str, Score]]] = {}
     for key, metric, language, p, r, f1, low, high, spread, counts in connection.execute(query):
         bounds = None if low is None else (low, high)
-        score = Score(p, r, f1, bounds, spread, parse_counts(counts))
+        score = Score(p, r, f1, bounds, spread, parse_tallies(counts))
         scores.setdefault(key, {}).setdefault(language, {})[metric] = score
     return {
         row.id: Entry(
@@ -131,11 +172,15 @@ def _entries(
             Resampling(**row.resampling),
             row.signature,
             row.notes,
+            declared_metric=row.declared_metric,
+            verified=row.verified,
+            declaration=row.declaration,
         )
         for row in connection.execute(sa.select(_ENTRIES).where(which).order_by(_ENTRIES.c.id))
     }
 
 
+@_reading()
 def _whole(connection: sa.Connection, board: Board, name: str) -> Entry | None:
     for key, entry in _entries(connection, _on(board) & (_ENTRIES.c.name == name), None).items():
         query = sa.select(_RUNS).where(_RUNS.c.entry_id == key).order_by("language", "seed")
@@ -150,11 +195,14 @@ def _whole(connection: sa.Connection, board: Board, name: str) -> Entry | None:
             )
             for row in connection.execute(query)
         ]
-        return replace(entry, runs=runs)
+        entry = replace(entry, runs=runs)
+        entry.counts()  # Damage shows here, and not in whatever uses them.
+        return entry
     return None
 
 
 def write_entry(connection: sa.Connection, draft: Draft) -> None:
+    """Put an entry in the place of any of its name, within the caller's transaction."""
     entry = draft.entry
     connection.execute(_ENTRIES.delete().where(_on(entry.board), _ENTRIES.c.name == entry.name))
     row = {
@@ -166,25 +214,14 @@ def write_entry(connection: sa.Connection, draft: Draft) -> None:
         "resampling": asdict(entry.resampling),
         "notes": entry.notes,
         "signature": entry.signature,
+        "declared_metric": entry.declared_metric,
+        "verified": entry.verified,
+        "declaration": entry.declaration,
         "saved_at": datetime.now(UTC).isoformat(timespec="seconds"),
     }
     key = connection.execute(_ENTRIES.insert(), row).lastrowid
-    scores: list[dict[str, Any]] = [
-        dict(
-            zip(
-                _SCORES.c.keys(),
-                (
-                    key,
-                    metric,
-                    language,
-                    *score[:3],
-                    *(score.interval or (None, None)),
-                    score.spread,
-                    counts_text(score.counts),
-                ),
-                strict=True,
-            )
-        )
+    scores = [
+        {"entry_id": key, "metric": metric, "language": language, **_score_columns(score)}
         for language, found in entry.scores.items()
         for metric, score in found.items()
     ]
@@ -200,5 +237,13 @@ def write_entry(connection: sa.Connection, draft: Draft) -> None:
     connection.execute(_RUNS.insert(), runs)
     kept = set(connection.scalars(sa.select(_FILES.c.sha256)))
     for sha256 in draft.files.keys() - kept:
-        content = zlib.compress(draft.files[sha256], 1)
-        connection.execute(_FILES.insert(), {"sha256": sha256, "content": content})
+        file = draft.files[sha256]
+        content, name = zlib.compress(file.read(), 1), file.name.removeprefix("the stored ")
+        connection.execute(_FILES.insert(), {"sha256": sha256, "content": content, "name": name})
+
+
+def _score_columns(score: Score) -> dict[str, Any]:
+    low, high = score.interval or (None, None)
+    columns = score._asdict() | {"low": low, "high": high, "counts": tallies_text(score.counts)}
+    del columns["interval"]
+    return columns

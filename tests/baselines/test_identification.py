@@ -6,14 +6,13 @@ from pathlib import Path
 import pytest
 import torch
 
-from mwebench.identification.sentences import read_for_systems, sentences_of
 from mwebench_baselines.configs import LinkerConfig
 from mwebench_baselines.identification.linker import Linker
 from mwebench_baselines.neural import checkpoint
 from mwebench_baselines.neural.steps import Stepper
 from mwebench_baselines.system import Setup
 from tests import tiny
-from tests.helpers import CASES, cupt, write
+from tests.helpers import CASES, cupt, read_sentences, write
 
 FILES = ["--train", "train.cupt", "--dev", "dev.cupt"]
 
@@ -77,7 +76,7 @@ def test_tree_can_be_switched_off(cli, encoder):
 
 def train(encoder, seed, folder):
     linker = Linker(LinkerConfig(encoder, epochs=3, batch_size=16), Setup(seed, "cpu", folder))
-    linker.fit(sentences_of(read_for_systems("dev.cupt")), None)
+    linker.fit(read_sentences("dev.cupt"), None)
     return torch.cat([weight.flatten() for weight in linker.network.parameters()])
 
 

@@ -11,7 +11,7 @@ import sentencepiece
 import torch
 import transformers
 
-from mwebench.idiomaticity.uses import Use, read_uses
+from mwebench import Use
 from mwebench_baselines.configs import XLMR_BASE, HelsinkiConfig
 from mwebench_baselines.experiments.grid import model_is_here
 from mwebench_baselines.idiomaticity import extraction
@@ -19,7 +19,7 @@ from mwebench_baselines.idiomaticity.helsinki import combine
 from mwebench_baselines.idiomaticity.models import MASK, Models
 from mwebench_baselines.idiomaticity.surface import locate
 from tests import tiny
-from tests.helpers import DATA, needs_data, write
+from tests.helpers import DATA, needs_data, read_uses, write
 
 FILES = ["--train", "train.csv", "--dev", "dev.csv"]
 QUICK = ["--set", "rate=0.004", "--set", "epochs=8"]

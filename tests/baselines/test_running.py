@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from mwebench.metrics import IDENTIFICATION
+from mwebench import IDENTIFICATION
 from mwebench.results.store import Store
 from mwebench_baselines.configs import NoSettings
 from mwebench_baselines.identification.most_frequent import MostFrequent
 from mwebench_baselines.system import Recipe
-from tests.helpers import SAMPLE, cupt, toy_benchmark, write
+from tests.helpers import SAMPLE, cupt, read_corpus, toy_benchmark, write
 
 
 def corpus(language, split):
@@ -122,12 +122,7 @@ def test_finished_run_is_reused_and_a_folder_is_not_overwritten(cli, declared, s
 
 
 def test_blind_test_file_is_predicted_but_not_scored(cli):
-    from mwebench.identification.scan import read_cupt
-    from mwebench.identification.write import with_mwes
-    from mwebench.sources import Source
-
-    gold = Source.of(SAMPLE / "gold.cupt")
-    blind = write("blind.cupt", with_mwes(gold, read_cupt(gold), None))
+    blind = write("blind.cupt", read_corpus(SAMPLE / "gold.cupt").blind_file())
     result = cli(
         "run", "lexicon", "--train", SAMPLE / "train.cupt", "--test", blind, "--out", "out"
     )

@@ -11,14 +11,14 @@ import torch
 import transformers
 from scipy import optimize, spatial, special
 
-from mwebench.idiomaticity.uses import Use, read_uses
+from mwebench import Use
 from mwebench_baselines.configs import SpanConfig
 from mwebench_baselines.idiomaticity import span
 from mwebench_baselines.idiomaticity.vectors import Reader, in_sentence, out_of_sentence
 from mwebench_baselines.neural.device import choose_device
 from mwebench_baselines.system import Setup
 from tests import tiny
-from tests.helpers import write
+from tests.helpers import read_uses, write
 
 
 @pytest.fixture(scope="module")

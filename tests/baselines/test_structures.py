@@ -7,19 +7,13 @@ import pytest
 import torch
 
 import mwebench
-from mwebench import MWE
-from mwebench.identification.sentences import (
-    Sentence,
-    read_for_systems,
-    sentences_of,
-    with_file_ids,
-)
+from mwebench import MWE, Sentence
 from mwebench_baselines.identification import links
 from mwebench_baselines.identification.hints import Hints
 from mwebench_baselines.identification.tree_crf import is_tree, tree_loss
 from mwebench_baselines.identification.windows import windows
 from mwebench_baselines.neural.network import Encoder
-from tests.helpers import DATA
+from tests.helpers import DATA, read_sentences
 
 
 def round_trip(length, mwes):
@@ -43,9 +37,8 @@ def test_links_express_gaps_overlaps_nesting_and_single_words():
     ids=lambda path: "/".join(path.parts[-3:]),
 )
 def test_link_ceiling(path):
-    corpus = read_for_systems(path)
-    decoded = [round_trip(len(one), one.mwes) for one in sentences_of(corpus)]
-    assert mwebench.score(with_file_ids(corpus, decoded), path, resamples=0).f1 >= 0.989
+    decoded = [round_trip(len(one), one.mwes) for one in read_sentences(path)]
+    assert mwebench.score(decoded, path, resamples=0).f1 >= 0.989
 
 
 @pytest.mark.parametrize("size", [1, 2, 3, 4, 5])

@@ -4,7 +4,7 @@ import pytest
 
 import mwebench
 from mwebench import MWE
-from mwebench.identification import tags
+from mwebench.tasks.identification import tags
 from tests.helpers import CASES, SAMPLE, SAMPLE_GOLD, write
 
 PREDICTION, GOLD = SAMPLE / "pred.cupt", SAMPLE / "gold.cupt"

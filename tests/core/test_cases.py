@@ -44,7 +44,7 @@ def test_official_text(cli, case):
 @pytest.mark.parametrize("case", ["cupt", "random-1", "random-2", "ids-restart"])
 def test_official_text_of_files_read_in_small_chunks(cli, case, monkeypatch):
     size = 1000 if case.startswith("random") else 50
-    monkeypatch.setattr("mwebench.identification.scan.CHUNK_BYTES", size)
+    monkeypatch.setattr("mwebench.tasks.identification.formats.scan.CHUNK_BYTES", size)
     test_official_text(cli, case)
 
 

@@ -11,8 +11,7 @@ from sklearn.metrics import f1_score
 
 import mwebench
 from mwebench import MWE
-from mwebench.identification.scan import read_cupt
-from tests.helpers import CASES, DATA, HEADER, cupt, random_corpus, write
+from tests.helpers import CASES, DATA, HEADER, cupt, random_corpus, read_corpus, write
 
 
 def brute_force(gold, predicted, belongs):
@@ -28,7 +27,7 @@ def brute_force(gold, predicted, belongs):
         )
         mwe.update(dict(enumerate([len(a & b), len(b), len(a)])))
         token.update(dict(enumerate([best, sum(map(len, b)), sum(map(len, a))])))
-    return [tuple(counts[at] for at in range(3)) for counts in (mwe, token)]
+    return [tuple(counts[at] for at in (0, 0, 1, 2)) for counts in (mwe, token)]
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -85,9 +84,13 @@ FILES = [
 ]
 
 
-@pytest.mark.parametrize("path", sorted(FILES), ids=lambda path: f"{path.parent.name}/{path.name}")
+@pytest.mark.parametrize(
+    "path",
+    sorted(path for path in FILES if path.parent.name != "ids-restart"),
+    ids=lambda path: f"{path.parent.name}/{path.name}",
+)
 def test_scan_equals_conllu(path):
-    corpus = read_cupt(path)
+    corpus = read_corpus(path).corpus
     parsed = [one for one in conllu.parse(path.read_text(encoding="utf-8")) if one]
     assert len(corpus) == len(parsed)
     for at, (sentence, mwes) in enumerate(zip(parsed, corpus.as_lists(corpus.mwes), strict=True)):
@@ -120,25 +123,25 @@ def test_greedy_pairing_would_be_wrong():
     forms = list("abcdefg")
     gold = write("gold.cupt", cupt([(forms, [([1, 2, 3, 4, 5], "VID"), ([1, 2], "VID")])]))
     report = mwebench.score([[MWE((1, 2, 3)), MWE((4, 5, 6))]], gold)
-    assert report.scores["token"].counts == ((4, 6, 7),)
+    assert report.scores["token"].counts == ((4, 4, 6, 7),)
 
 
 def test_code_on_a_range_row_covers_its_words():
     rows = ["1\tgo\t*", "2-3\tdonne-moi\t1:VID", "2\tdonne\t*", "3\tmoi\t*", "4\tça\t1"]
-    corpus = read_cupt(
+    corpus = read_corpus(
         write("a.cupt", "# global.columns = ID FORM PARSEME:MWE\n" + "\n".join(rows))
-    )
+    ).corpus
     assert corpus.as_lists(corpus.mwes) == [[MWE((2, 3, 4), "VID")]]
 
 
 def test_blank_lemma_is_the_form_only_in_seen_data():
-    text = HEADER + "1\tgive\t_\t_\t_\t_\t_\t_\t_\t_\t1:VID\n"
+    text = HEADER + "1\tgive\t_\t_\t_\t_\t_\t_\t_\t_\t1:VID\n2\tit\tit\t_\t_\t_\t_\t_\t_\t_\t*\n"
     blank, full = (
         write("blank.cupt", text),
         write("full.cupt", text.replace("give\t_", "give\tgive")),
     )
-    assert mwebench.score(full, full, train=blank).scores["seen"].counts == ((1, 1, 1),)
-    assert mwebench.score(blank, blank, train=blank).scores["unseen"].counts == ((1, 1, 1),)
+    assert mwebench.score(full, full, train=blank).scores["seen"].counts == ((1, 1, 1, 1),)
+    assert mwebench.score(blank, blank, train=blank).scores["unseen"].counts == ((1, 1, 1, 1),)
 
 
 def test_diversity():

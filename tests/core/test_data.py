@@ -79,7 +79,7 @@ def test_pinned_file_must_match(cli, server, home):
     assert not files_in(home)
 
 
-def test_offline_gives_the_command(cli, server, monkeypatch):
+def test_offline_gives_the_option(cli, server, monkeypatch):
     monkeypatch.setenv("MWEBENCH_OFFLINE", "1")
     assert "mwebench data fetch parseme-1.2 --lang GA" in cli.refused(
         "score", write("p.cupt", irish("test"))
@@ -88,8 +88,8 @@ def test_offline_gives_the_command(cli, server, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["pred.cupt", "pred.csv"])
-def test_unknown_file_gives_the_command(cli, name):
-    assert "--gold GOLD." in cli.refused("score", SAMPLE / name)
+def test_unknown_file_gives_the_option(cli, name):
+    assert "--gold" in cli.refused("score", SAMPLE / name)
 
 
 @pytest.mark.parametrize("place", ["clone/1.2/GA", "copy/GA"])

@@ -11,10 +11,10 @@ import pytest
 
 import mwebench
 from mwebench import InputError
-from mwebench.hosting.desk import Desk
+from mwebench.base.sources import Source
+from mwebench.hosting.competition import Competition
 from mwebench.hosting.public import PublicCatalogue, counted, history_table
 from mwebench.results.ranking import rank_boards
-from mwebench.sources import Source
 from tests.helpers import SAMPLE, cupt, random_corpus, toy_benchmark, write
 from tests.hosted import set_rules
 
@@ -35,16 +35,16 @@ def task():
 def standings(task):
     return {
         entry.name: entry.scores["ALL"]["mwe"].f1
-        for entry in counted(Desk(task), "evaluation").values()
+        for entry in counted(Competition(task), "evaluation").values()
     }
 
 
 def test_twenty_uploads_at_once_with_a_quota_of_five(task):
-    token = Desk(task).add_team("a")
+    token = Competition(task).add_team("a")
 
     def submit(seed):
         try:
-            return Desk(task).submit(token, "evaluation", "open", upload(seed))
+            return Competition(task).submit(token, "evaluation", "open", upload(seed))
         except InputError as error:
             return str(error)
 
@@ -52,11 +52,11 @@ def test_twenty_uploads_at_once_with_a_quota_of_five(task):
         answers = list(threads.map(submit, range(20)))
     assert sorted(answer for answer in answers if isinstance(answer, int)) == [1, 2, 3, 4, 5]
     assert sum("5 a day" in str(answer) for answer in answers) == 15
-    assert len(Desk(task).received()) == 5
+    assert len(Competition(task).received()) == 5
 
 
 def test_quota_renews_daily_but_not_in_all(task, monkeypatch):
-    desk = Desk(set_rules(task, days=0.9, per_day=2, in_all=3))
+    desk = Competition(set_rules(task, days=0.9, per_day=2, in_all=3))
     token = desk.add_team("a")
     for seed in (1, 2, 2):
         desk.submit(token, "evaluation", "open", upload(seed))
@@ -74,7 +74,7 @@ def test_refusals_give_the_reason_and_cost_nothing(cli, task):
 
     def refused(reason, token=token, file=None):
         with pytest.raises(InputError, match=reason):
-            Desk(task).submit(token, "evaluation", "open", file or upload(1))
+            Competition(task).submit(token, "evaluation", "open", file or upload(1))
 
     refused("no team's token", token="guess")
     refused("limit of 3 MiB", file=Source.from_bytes("big.cupt", bytes(4 << 20)))
@@ -83,7 +83,7 @@ def test_refusals_give_the_reason_and_cost_nothing(cli, task):
         set_rules(task, days)
         refused(reason)
     set_rules(task)
-    assert Desk(task).remaining(token, "evaluation") == (5, 20)
+    assert Competition(task).remaining(token, "evaluation") == (5, 20)
     gold = write("task/AA/test.cupt", corpus("AA", "test").replace("1:VID", "SECRET"))
     refused(r"^the task's data cannot be read. Tell the organisers.$")
     write(gold, corpus("AA", "test"))
@@ -93,7 +93,7 @@ def test_refusals_give_the_reason_and_cost_nothing(cli, task):
 
 @pytest.mark.parametrize("counts", ["last", "best"])
 def test_which_submission_counts(task, counts):
-    desk = Desk(set_rules(task, counts=counts))
+    desk = Competition(set_rules(task, counts=counts))
     token = desk.add_team("a")
     for seed in (0, 1):
         desk.submit(token, "evaluation", "open", upload(seed))
@@ -103,7 +103,7 @@ def test_which_submission_counts(task, counts):
 
 
 def test_from_correction_to_release(cli, task):
-    desk = Desk(task)
+    desk = Competition(task)
     for seed, team in enumerate(["<b>x", "=y"]):
         desk.submit(desk.add_team(team), "evaluation", "open", upload(seed))
     assert "has ended" in cli.refused("host", "publish", task)
@@ -133,7 +133,7 @@ def test_from_correction_to_release(cli, task):
 
 def test_skipped_language_counts_as_zero_everywhere(cli):
     task = set_rules(toy_benchmark("task", corpus, ["AA", "BB"]), hidden="false")
-    desk = Desk(task)
+    desk = Competition(task)
     tokens = [desk.add_team(name) for name in "ab"]
     assert [desk.submit(token, "evaluation", "open", upload(0)) for token in tokens] == [1, 1]
     with pytest.raises(InputError, match=r"toy AA dev.*for the evaluation phase"):
@@ -149,9 +149,9 @@ def test_skipped_language_counts_as_zero_everywhere(cli):
 UPLOADING = """
 import sys
 from pathlib import Path
-from mwebench.hosting.desk import Desk
-from mwebench.sources import Source
-desk = Desk(Path(sys.argv[1]))
+from mwebench.hosting.competition import Competition
+from mwebench.base.sources import Source
+desk = Competition(Path(sys.argv[1]))
 text = Path("task/AA/test.cupt").read_bytes()
 for at in range(500):
     print(desk.submit(sys.argv[2], "evaluation", "open", Source.from_bytes("x", b"# %d\\n" % at + text)), flush=True)
@@ -159,14 +159,14 @@ for at in range(500):
 
 
 def test_killed_server_loses_no_acknowledged_submission(task):
-    token = Desk(set_rules(task, per_day=999, in_all=999)).add_team("a")
+    token = Competition(set_rules(task, per_day=999, in_all=999)).add_team("a")
     with subprocess.Popen(
         [sys.executable, "-c", UPLOADING, task, token], stdout=subprocess.PIPE
     ) as server:
         acknowledged = [int(server.stdout.readline()) for _ in range(10)]
         server.kill()
         acknowledged += map(int, server.stdout)
-    desk = Desk(task)
+    desk = Competition(task)
     kept = [row.id for row in desk.received()]
     assert kept[: len(acknowledged)] == acknowledged
     assert [int(name) for _, name in desk.store.names()] == kept

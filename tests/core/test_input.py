@@ -9,8 +9,16 @@ import pytest
 
 import mwebench
 from mwebench import MWE, InputError
-from mwebench.idiomaticity.uses import read_uses
-from tests.helpers import CASES, SAMPLE, SAMPLE_GOLD, cupt, random_corpus, toy_benchmark, write
+from tests.helpers import (
+    CASES,
+    SAMPLE,
+    SAMPLE_GOLD,
+    cupt,
+    random_corpus,
+    read_uses,
+    toy_benchmark,
+    write,
+)
 
 GOLD, PREDICTION = (CASES / "cupt" / name for name in ("gold.cupt", "pred.cupt"))
 
@@ -57,7 +65,7 @@ def test_damaged_zip(cli):
     ],
 )
 def test_limits(cli, monkeypatch, limit, value, told):
-    monkeypatch.setattr(f"mwebench.limits.{limit}", value)
+    monkeypatch.setattr(f"mwebench.base.limits.{limit}", value)
     assert told in cli.refused(
         "score", zipped({"x.cupt": GOLD.read_bytes(), "y.txt": ""}), "--gold", GOLD
     )
@@ -74,7 +82,8 @@ def test_independent_faults_come_together(cli):
         PREDICTION.read_text()
         .replace("1:VID", "VID")
         .replace("1:LVC.full", "1;LVC")
-        .replace("8\ttea", "8\ttee")
+        .replace("8\ttea", "9\ttea")
+        .replace("\n9\t.", "\n10\t.")
     )
     message = cli.refused("score", write("p.cupt", text), "--gold", GOLD)
     assert [line.split("line ")[1].split(":")[0] for line in message.splitlines()] == [
@@ -93,7 +102,7 @@ def test_faults_are_capped(cli):
 
 def test_missing_blank_line(cli):
     text = PREDICTION.read_text().replace("\n\n", "\n", 1)
-    assert "line 14: word ID 1 follows 8" in cli.refused(
+    assert "line 14: the sentence break" in cli.refused(
         "score", write("p.cupt", text), "--gold", GOLD
     )
 
@@ -104,7 +113,7 @@ def test_underscore_in_gold_is_refused(cli):
 
 
 def test_control_characters_are_spelt_out(cli):
-    text = PREDICTION.read_text().replace("4\tbeans", "4\t\x1b]0;x\x07")
+    text = PREDICTION.read_text().replace("1:VID", "\x1b]0;x\x07")
     assert "\\x1b]0;x\\x07" in cli.refused("score", write("p.cupt", text), "--gold", GOLD)
 
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from mwebench.benchmarks.declaration import builtin
 from mwebench.results.catalogue import Catalogue
 from mwebench.results.ranking import rank_boards
 from tests.helpers import DATA, GA_SYSTEMS, OUTPUTS, ga_output, needs_data
@@ -47,7 +48,9 @@ def test_all_official_averages():
             level = {"MWE": "mwe", "Tok": "token"}[level]
             metric = f"{level}:{name}" if name[:2].isupper() else SLICES.get(name, name or level)
             if metric not in rankings:
-                (rankings[metric],) = rank_boards(Catalogue(), "parseme-1.2", "test", metric)
+                (rankings[metric],) = rank_boards(
+                    Catalogue(), "parseme-1.2", "test", metric, builtin()["parseme-1.2"].languages
+                )
             scores = {one.entry.name: one.score[:3] for one in rankings[metric].reported}
             found = scores.get(path.parent.name.split(".")[0], (0, 0, 0))
             assert found == pytest.approx(list(map(float, figures)), abs=0.00015), (path, metric)
@@ -75,8 +78,9 @@ def test_folder_of_languages(cli, real):
         2 * precision * recall / (precision + recall)
     )
     assert result["coverage"] == {"scored": 2, "of": 14}
+    # The mean of 0.7711 and 0.3772, as the two results.txt round them.
     text = cli("score", folder, "--format", "official").stdout
-    assert f"* MWE-based: P={precision:.4f} R={recall:.4f}" in text
+    assert "* MWE-based: P=0.5741 R=0.5012" in text
     assert re.search(r"\* IAV: MWE-based: .* @\(1/14\)", text)
     assert list(cli.json("score", folder, "--lang", "ga")["results"][0]["languages"]) == ["GA"]
 

@@ -164,7 +164,8 @@ def test_languages_skipped_and_chosen(cli):
         write(f"all/{language}/test.system.cupt", corpus(language, "test", 1))
     cli("score", "all", "--benchmark", declared, "--save", "all")
     cli("score", "task/AA/test.cupt", "--benchmark", declared, "--save", "one")
-    by_name = {entry["name"]: entry for entry in entries(cli)}
+    assert {(entry["covered"], *entry["languages"]) for entry in entries(cli)} == {(1, "AA")}
+    by_name = {entry["name"]: entry for entry in entries(cli, "--lang", "AA,BB,CC")}
     assert (by_name["one"]["f1"], by_name["one"]["covered"]) == (pytest.approx(1 / 3), 1)
     exact = mwebench.score("all", benchmark=str(declared), lang="AA,BB", resamples=10_000).scores[
         "mwe"

@@ -281,4 +281,5 @@ def test_the_official_average_is_taken_of_rounded_figures(cli):
 def test_a_ranking_in_the_official_format_has_the_published_average(cli):
     """As in the shared task's ave-results.txt. Unrounded figures give F=0.4629."""
     options = ["--benchmark", "parseme-1.2", "--split", "test", "--format", "official"]
+    options += ["--lang", "DE,EL,EU,FR,GA,HE,HI,IT,PL,PT,RO,SV,TR,ZH"]
     assert "TRAVIS-mono: P=0.4950 R=0.4348 F=0.4630" in cli("results", *options).stdout

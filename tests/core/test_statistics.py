@@ -5,17 +5,18 @@ from itertools import product
 import numpy as np
 import pytest
 
-from mwebench.counts import Counts
-from mwebench.metrics import ALL, IDENTIFICATION, IDIOMATICITY
-from mwebench.report import summarise
-from mwebench.resampling import Resampling
-from mwebench.significance import holm, paired_tests
+from mwebench import IDENTIFICATION, IDIOMATICITY
+from mwebench.base.languages import ALL
+from mwebench.stats.counts import Counts
+from mwebench.stats.resampling import Resampling
+from mwebench.stats.scores import summarise
+from mwebench.stats.significance import holm, paired_tests
 
 TRIALS = 1000
 
 
 def counts(**slices):
-    rows = {name: np.column_stack([np.arange(len(t)), t]) for name, t in slices.items()}
+    rows = {name: np.column_stack([np.arange(len(t)), t[:, 0], t]) for name, t in slices.items()}
     return Counts("ab", len(next(iter(slices.values()))), rows)
 
 
@@ -55,7 +56,7 @@ def plain_f1(seeds):
     for (one,) in seeds.values():
         for name, triple in one.totals.items():
             totals[name] = totals.get(name, 0) + np.array(triple)
-    return np.mean([2 * c / (p + g) for c, p, g in totals.values()])
+    return np.mean([2 * c / (p + g) for c, _, p, g in totals.values()])
 
 
 @pytest.mark.parametrize(
@@ -64,13 +65,13 @@ def plain_f1(seeds):
     ids=["sentences", "expressions"],
 )
 def test_error_rates(task, simulate, huge):
-    rng, metric = np.random.default_rng(0), task.headline[0]
+    rng, metric = np.random.default_rng(0), task.metrics.headline[0]
     truth = plain_f1(simulate(rng, huge)[0])
     rejected = covered = covered_difference = 0
     for trial in range(TRIALS):
         systems, resampling = simulate(rng), Resampling(seed=trial)
-        (test,) = paired_tests(task, systems, metric, resampling)
-        low, high = summarise(task, systems[0], resampling)[ALL][metric].interval
+        (test,) = paired_tests(task.metrics, systems, metric, resampling)
+        low, high = summarise(task.metrics, systems[0], resampling)[ALL][metric].interval
         rejected += test.p < 0.05
         covered += low <= truth <= high
         covered_difference += test.interval[0] <= 0 <= test.interval[1]
@@ -80,7 +81,7 @@ def test_error_rates(task, simulate, huge):
 
 
 def test_p_equals_enumerating_all_swaps():
-    a, b = (system["x"][0].rows["mwe"][:, 1:] for system in sentences(np.random.default_rng(3), 12))
+    a, b = (system["x"][0].rows["mwe"][:, 2:] for system in sentences(np.random.default_rng(3), 12))
     f1 = lambda table: 2 * table[:, 0].sum() / table[:, 1:].sum()  # noqa: E731
     swaps = (np.array(mask)[:, None] for mask in product([False, True], repeat=12))
     exact = np.mean(
@@ -90,7 +91,7 @@ def test_p_equals_enumerating_all_swaps():
         ]
     )
     (test,) = paired_tests(
-        IDENTIFICATION, [{"x": [counts(mwe=t)]} for t in (a, b)], "mwe", Resampling(20_000)
+        IDENTIFICATION.metrics, [{"x": [counts(mwe=t)]} for t in (a, b)], "mwe", Resampling(20_000)
     )
     assert 0.02 < exact < 0.98
     assert test.p == pytest.approx(exact, abs=0.015)
@@ -99,20 +100,20 @@ def test_p_equals_enumerating_all_swaps():
 def test_interval_equals_a_plain_bootstrap():
     rng = np.random.default_rng(1)
     system = sentences(rng)[0]
-    table = system["x"][0].rows["mwe"][:, 1:]
+    table = system["x"][0].rows["mwe"][:, 2:]
     c, p, g = table[rng.integers(len(table), size=(10_000, len(table)))].sum(1).T
-    found = summarise(IDENTIFICATION, system, Resampling(10_000))[ALL]["mwe"].interval
+    found = summarise(IDENTIFICATION.metrics, system, Resampling(10_000))[ALL]["mwe"].interval
     assert found == pytest.approx(np.percentile(2 * c / (p + g), [2.5, 97.5]), abs=0.004)
 
 
 def test_seeds_are_averaged():
     a, b = sentences(np.random.default_rng(2))
     both = {"x": a["x"] + b["x"]}
-    score = summarise(IDENTIFICATION, both, Resampling())[ALL]["mwe"]
+    score = summarise(IDENTIFICATION.metrics, both, Resampling())[ALL]["mwe"]
     assert score.f1 == pytest.approx((plain_f1(a) + plain_f1(b)) / 2)
     assert score.spread == pytest.approx(abs(plain_f1(a) - plain_f1(b)) / 2**0.5)
     against_one, against_itself, _ = paired_tests(
-        IDENTIFICATION, [both, a, both], "mwe", Resampling()
+        IDENTIFICATION.metrics, [both, a, both], "mwe", Resampling()
     )
     assert against_one.difference == pytest.approx(score.f1 - plain_f1(a))
     assert against_itself.p == 1

@@ -6,9 +6,9 @@ import sys
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from mwebench.hosting.desk import Desk
+from mwebench.base.sources import Source
+from mwebench.hosting.competition import Competition
 from mwebench.results.database import transaction
-from mwebench.sources import Source
 from mwebench_dashboard import cli as launcher
 from mwebench_dashboard import server
 from tests.helpers import ROOT, SAMPLE, SAMPLE_GOLD, cupt, random_corpus, toy_benchmark, write
@@ -174,7 +174,7 @@ def test_hidden_means_hidden(cli, monkeypatch):
     monkeypatch.setenv(launcher.TASK, str(task.resolve()))
     monkeypatch.setenv(launcher.ALLOW_SAVE, "1")
     cli("score", "task/AA/test.cupt", "--benchmark", task, "--save", "organiser")
-    desk = Desk(task)
+    desk = Competition(task)
     tokens = [desk.add_team(name) for name in ("leader", "rival")]
     for seed, token in enumerate(tokens):
         desk.submit(

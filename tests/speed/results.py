@@ -3,12 +3,14 @@
 import random
 from dataclasses import replace
 
+from mwebench.base.languages import ALL
 from mwebench.benchmarks.declaration import builtin
-from mwebench.metrics import ALL
-from mwebench.resampling import Resampling
-from mwebench.results.entry import Draft, draft
+from mwebench.evaluation.gold_spec import GoldSpec
+from mwebench.evaluation.resolver import GoldResolver
+from mwebench.results.drafts import draft
+from mwebench.results.entry import Draft
 from mwebench.results.store import Store
-from mwebench.scoring import Scorer
+from mwebench.stats.resampling import Resampling
 from tests.helpers import GA_SYSTEMS, ga_output
 from tests.speed import timing
 from tests.speed.timing import MWEBENCH, report
@@ -18,17 +20,17 @@ def fill_store(count=1000):
     """Entries of 14 languages with every metric, made by jittering a real one."""
     if len(Store().names()) >= count:
         return
-    (evaluation,) = Scorer().evaluate(ga_output("MTLB-STRUCT.open"))
+    (evaluation,) = GoldResolver(GoldSpec()).evaluate(ga_output("MTLB-STRUCT.open"))
     real, rng = draft("x", evaluation, Resampling()).entry, random.Random(0)
     languages = builtin()["parseme-1.2"].languages
 
     def jittered():
         found = dict(real.scores["GA"])
-        for metric in real.task.headline:
-            ((_, predicted, gold),) = found[metric].counts
+        for metric in ("mwe", "token", "unseen"):
+            ((_, _, predicted, gold),) = found[metric].counts
             correct = rng.randrange(1, predicted)
             f1 = 2 * correct / (predicted + gold)
-            counts = ((correct, predicted, gold),)
+            counts = ((correct, correct, predicted, gold),)
             found[metric] = found[metric]._replace(
                 f1=f1, interval=(f1 * 0.9, f1 * 1.1), counts=counts
             )

@@ -3,7 +3,7 @@
 import re
 
 import mwebench
-from mwebench.identification.scan import read_cupt
+from tests.helpers import read_corpus
 from tests.speed import timing
 from tests.speed.timing import DATA, GA, MWEBENCH, OUTPUTS, report
 
@@ -45,7 +45,7 @@ def main(folder):
     files = ["--gold", GA / "test.cupt", "--train", GA / "train.cupt", "--train", GA / "dev.cupt"]
     report("GA, --gold", timing.command([*MWEBENCH, "score", output, *files], 11)[0], baseline)
     scorer = mwebench.Scorer(benchmark="parseme-1.2", lang="GA", split="test")
-    corpus = read_cupt(output)
+    corpus = read_corpus(output).corpus
     lists = corpus.as_lists(corpus.mwes)
     report("GA, Scorer in memory", timing.call(lambda: scorer.score(lists), 21), baseline)
     sheet = DATA / "system-outputs" / "semeval-2022" / "hyu-03.csv"

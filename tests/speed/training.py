@@ -9,14 +9,13 @@ import torch
 import transformers
 
 from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.identification.sentences import read_for_systems, sentences_of
-from mwebench.idiomaticity.uses import read_uses
 from mwebench_baselines.configs import MBERT, BertConfig, LinkerConfig, MtlbConfig
 from mwebench_baselines.identification.linker import Linker
 from mwebench_baselines.identification.mtlb_struct import MtlbStruct
 from mwebench_baselines.idiomaticity.bert import Bert
 from mwebench_baselines.neural import loop
 from mwebench_baselines.system import Setup
+from tests.helpers import read_sentences, read_uses
 from tests.speed.timing import heading, report
 
 GPU = torch.cuda.is_available()
@@ -117,7 +116,7 @@ def compare(name, kind, config, examples, padding, folder):
 def main(folder):
     heading(f"Training on the {'GPU' if GPU else 'CPU'}", "published")
     path = find_benchmark("parseme-1.1").part("train", "HR").gold.path
-    sentences = sentences_of(read_for_systems(path), "HR")[: None if GPU else 200]
+    sentences = read_sentences(path, "HR")[: None if GPU else 200]
     uses = read_uses(find_benchmark("semeval-2022-zero-shot").part("train", "EN").gold.path)
     uses = uses[:: 2 if GPU else 28]
     # The published recipe cuts sentences at 150 pieces; the same limit keeps the work equal.

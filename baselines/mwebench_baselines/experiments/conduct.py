@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mwebench.benchmarks.download import obtain
-from mwebench.extras import needing
-from mwebench.faults import Fault, InputError, counted, listed, refuse_any
-from mwebench.home import tell
+from mwebench.base.extras import needing
+from mwebench.base.faults import Fault, InputError, counted, listed, refuse_any
+from mwebench.base.home import tell
+from mwebench.data.obtaining import obtain
 from mwebench.render.table import Cell as Value
 from mwebench.render.table import Table
 from mwebench.results.catalogue import Catalogue
-from mwebench.results.entry import Entry, merged
+from mwebench.results.entry import Entry
+from mwebench.results.merging import merged
 from mwebench.results.store import Store
 from mwebench_baselines import settings
 from mwebench_baselines.experiments.executors import Outcomes, Work

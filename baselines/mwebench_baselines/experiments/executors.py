@@ -10,9 +10,9 @@ from concurrent import futures
 from pathlib import Path
 from typing import Any
 
-from mwebench.extras import needing
-from mwebench.faults import InputError, refusal
-from mwebench.home import home, tell
+from mwebench.base.extras import needing
+from mwebench.base.faults import InputError, refusal
+from mwebench.base.home import home, tell
 from mwebench_baselines.running.jobs import Job, execute
 
 Work = Sequence[tuple[Job, Path]]

@@ -7,10 +7,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from mwebench.benchmarks.declaration import find_benchmark, read_toml
-from mwebench.extras import needing
-from mwebench.faults import listed, quoted, refusal
-from mwebench.scoring import language_codes
+from mwebench.base.extras import needing
+from mwebench.base.faults import listed, quoted, refusal
+from mwebench.base.languages import language_codes
+from mwebench.base.typed_files import read_toml
+from mwebench.benchmarks.declaration import find_benchmark
 from mwebench_baselines import settings
 from mwebench_baselines.running.datasets import Dataset
 from mwebench_baselines.running.planning import plan, target_languages
@@ -170,7 +171,7 @@ def _narrow(cell: Cell, how: Narrowing) -> Cell | None:
         return cell
     targets = [code for code in target_languages(request) if code in usable]
     pool = [code for code in request.train_lang or benchmark.languages if code in usable]
-    if request.settled_regime == "mono" or benchmark.task.pooled:
+    if request.settled_regime == "mono" or request.task.mixes_languages:
         pool = list(request.train_lang)
     elif request.settled_regime == "heldout" and not request.extra:
         targets = [code for code in targets if set(pool) - {code}]
@@ -178,8 +179,8 @@ def _narrow(cell: Cell, how: Narrowing) -> Cell | None:
 
 
 def _has_data(request: Request, language: str) -> bool:
-    if request.task.pooled or language not in target_languages(replace(request, lang=())):
-        return request.task.pooled
+    if request.task.mixes_languages or language not in target_languages(replace(request, lang=())):
+        return request.task.mixes_languages
     alone = replace(request, lang=[language], regime="all", train_lang=[], extra=[])
     datasets: list[Dataset] = [one for job in plan(alone) for one in job.datasets]
     return all(

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from mwebench.base.languages import ALL
 from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.metrics import ALL, metric_named
 from mwebench.render.table import Cell, Table, percent
-from mwebench.report import Score
 from mwebench.results.catalogue import Catalogue, Key
 from mwebench.results.entry import Board, Entry
+from mwebench.stats.scores import Score
 from mwebench_baselines.experiments.grid import Cell as GridCell
 from mwebench_baselines.experiments.grid import Grid
 
@@ -48,7 +48,9 @@ def _table(grid: Grid, heading: str, cells: Sequence[Done], long: bool) -> Table
             notes.append(f"{board} has no gold: its predictions are stored, ready to export.")
             continue
         notes += entry.notes if entry else []
-        metrics = [metric_named(task, name) for name in grid.metrics] or list(task.headline)
+        metrics = [task.metrics.named(name) for name in grid.metrics] or [
+            m for m in task.metrics.headline if m != "link" or m in ours.get(ALL, {})
+        ]
         languages = [code for code in ours if code != ALL]
         if len(metrics) > _WIDEST or len(languages) != 1:
             languages = [*(languages if len(metrics) <= _WIDEST else ()), ALL]
@@ -65,9 +67,9 @@ def _table(grid: Grid, heading: str, cells: Sequence[Done], long: bool) -> Table
             }
             apart = long or len(metrics) > _WIDEST
             for group in [[metric] for metric in metrics] if apart else [metrics]:
-                row = head | ({"Metric": task.title(group[0])} if apart else {})
+                row = head | ({"Metric": task.metrics.title(group[0])} if apart else {})
                 for metric in group:
-                    title = "" if apart else task.title(metric).removesuffix("-based") + " "
+                    title = "" if apart else task.metrics.title(metric).removesuffix("-based") + " "
                     score = ours.get(language, {}).get(metric, _NO_SCORE)
                     row[f"{title}F1"] = percent(score.f1)
                     row[f"{title}±"] = percent(score.spread)

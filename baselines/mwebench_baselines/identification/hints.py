@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mwebench.arrays import Ints
-from mwebench.identification.sentences import Sentence
+from mwebench.base.arrays import Ints
+from mwebench.tasks.identification.sentences import Sentence
 
 _STEPS = 4
 _NEAR = 10

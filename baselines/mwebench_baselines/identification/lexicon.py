@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from mwebench.arrays import Floats
-from mwebench.identification.corpus import MWE
-from mwebench.identification.sentences import Sentence
+from mwebench.base.arrays import Floats
+from mwebench.tasks.identification.corpus import MWE
+from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.configs import LexiconConfig
 from mwebench_baselines.system import Dev, Setup, read_json, write_json
 

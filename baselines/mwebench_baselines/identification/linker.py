@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mwebench.identification.corpus import MWE
-from mwebench.identification.sentences import Sentence
+from mwebench.tasks.identification.corpus import MWE
+from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.configs import LinkerConfig
 from mwebench_baselines.identification import links
 from mwebench_baselines.identification.hints import PATHS, RATES, Hints

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from mwebench.arrays import Bools, Floats
-from mwebench.identification.corpus import MWE
+from mwebench.base.arrays import Bools, Floats
+from mwebench.tasks.identification.corpus import MWE
 
 NEXT, SPAN = range(2)
 

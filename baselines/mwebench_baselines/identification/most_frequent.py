@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from mwebench.identification.corpus import MWE
-from mwebench.identification.sentences import Sentence
+from mwebench.tasks.identification.corpus import MWE
+from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.configs import NoSettings
 from mwebench_baselines.system import Dev, Setup, read_json, write_json
 

@@ -8,9 +8,9 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mwebench.identification import tags
-from mwebench.identification.corpus import MWE
-from mwebench.identification.sentences import Sentence
+from mwebench.tasks.identification import tags
+from mwebench.tasks.identification.corpus import MWE
+from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.configs import MtlbConfig
 from mwebench_baselines.identification.tree_crf import is_tree, tree_loss
 from mwebench_baselines.identification.windows import windows

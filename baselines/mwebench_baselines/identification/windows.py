@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mwebench.identification.sentences import Sentence
+from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.neural.network import Encoder
 
 _PIECES_A_WORD = 12

@@ -7,7 +7,7 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from mwebench.idiomaticity.uses import Use
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.configs import BertConfig
 from mwebench_baselines.neural.base import Neural
 from mwebench_baselines.neural.network import Batch, Head, Item, Network

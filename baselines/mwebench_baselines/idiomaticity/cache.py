@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mwebench.arrays import digest
-from mwebench.files import replacing
-from mwebench.home import home
+from mwebench.base.arrays import digest
+from mwebench.base.files import replacing
+from mwebench.base.home import home
 from mwebench_baselines.progress import progress
 from mwebench_baselines.settings import model_key
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mwebench.arrays import Floats
-from mwebench.idiomaticity.uses import Use
+from mwebench.base.arrays import Floats
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.idiomaticity.models import MASK, Candidates, Models
 from mwebench_baselines.idiomaticity.surface import is_capitalised, is_quoted, locate
 from mwebench_baselines.settings import OFF

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mwebench.arrays import Floats
-from mwebench.faults import Fault, InputError, listed, refusal, refuse_any
-from mwebench.idiomaticity.uses import Use
+from mwebench.base.arrays import Floats
+from mwebench.base.faults import Fault, InputError, listed, refusal, refuse_any
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.configs import FeaturesConfig
 from mwebench_baselines.idiomaticity.extraction import NAMES, Columns, extract, substitution
 from mwebench_baselines.idiomaticity.logistic import Logistic

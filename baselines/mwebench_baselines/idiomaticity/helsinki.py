@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from mwebench.arrays import Floats, digest
-from mwebench.faults import refusal
-from mwebench.files import replacing_folder
-from mwebench.home import home, tell
-from mwebench.idiomaticity.uses import Use
+from mwebench.base.arrays import Floats, digest
+from mwebench.base.faults import refusal
+from mwebench.base.files import replacing_folder
+from mwebench.base.home import home, tell
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.configs import BertConfig, HelsinkiConfig
 from mwebench_baselines.idiomaticity.bert import Bert
 from mwebench_baselines.idiomaticity.cache import cached

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from mwebench.arrays import Floats, Ints
-from mwebench.faults import refusal
-from mwebench.idiomaticity.uses import Use
+from mwebench.base.arrays import Floats, Ints
+from mwebench.base.faults import refusal
+from mwebench.tasks.idiomaticity.dataset import Use
 
 
 def labels_of(uses: Sequence[Use]) -> Ints:

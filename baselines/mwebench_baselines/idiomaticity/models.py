@@ -10,8 +10,8 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
-from mwebench.arrays import Floats
-from mwebench.faults import refusal
+from mwebench.base.arrays import Floats
+from mwebench.base.faults import refusal
 from mwebench_baselines.idiomaticity.cache import cached
 from mwebench_baselines.neural.device import advising_on_memory, choose_device
 from mwebench_baselines.neural.hub import pretrained

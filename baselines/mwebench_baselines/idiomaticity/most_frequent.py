@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mwebench.idiomaticity.uses import Use
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.configs import NoSettings
 from mwebench_baselines.system import Dev, Setup, Verdict, read_json, write_json
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mwebench.arrays import Floats
-from mwebench.faults import refusal
-from mwebench.idiomaticity.uses import Use
+from mwebench.base.arrays import Floats
+from mwebench.base.faults import refusal
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.configs import SbertConfig
 from mwebench_baselines.idiomaticity.logistic import Logistic
 from mwebench_baselines.idiomaticity.models import Models

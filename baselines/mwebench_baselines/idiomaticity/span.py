@@ -13,8 +13,8 @@ from safetensors.numpy import load_file, save_file
 from scipy import special
 from sklearn.linear_model import LogisticRegression
 
-from mwebench.arrays import Floats
-from mwebench.idiomaticity.uses import Use
+from mwebench.base.arrays import Floats
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.configs import SpanConfig
 from mwebench_baselines.idiomaticity.extraction import surface
 from mwebench_baselines.idiomaticity.features import check_models

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from mwebench.idiomaticity.uses import Use
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.configs import SpanTunedConfig
 from mwebench_baselines.idiomaticity.bert import Classifier, verdicts
 from mwebench_baselines.idiomaticity.surface import locate

@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from mwebench.idiomaticity.uses import Use
+from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench_baselines.idiomaticity.cache import cached
 from mwebench_baselines.idiomaticity.surface import locate, words_of
 from mwebench_baselines.neural.device import Device

@@ -11,7 +11,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from mwebench.files import replacing
+from mwebench.base.files import replacing
 from mwebench_baselines.neural.steps import Stepper
 
 EVERY_SECONDS = 120.0

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from mwebench.faults import quoted, refusal
+from mwebench.base.faults import quoted, refusal
 
 # cuDNN's attention plans each new shape for longer than a whole epoch of small data takes.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]

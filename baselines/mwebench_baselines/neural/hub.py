@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import transformers
 from huggingface_hub import snapshot_download
 
-from mwebench.faults import refusal
-from mwebench.home import offline
+from mwebench.base.faults import refusal
+from mwebench.base.home import offline
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ from datetime import timedelta
 import numpy as np
 import torch
 
-from mwebench.arrays import Ints
-from mwebench.faults import refusal
-from mwebench.home import tell
+from mwebench.base.arrays import Ints
+from mwebench.base.faults import refusal
+from mwebench.base.home import tell
 from mwebench_baselines.configs import Training
 from mwebench_baselines.neural.checkpoint import Checkpoint, Position
 from mwebench_baselines.neural.device import Device, advising_on_memory

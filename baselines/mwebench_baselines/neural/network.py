@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from mwebench.faults import refusal
+from mwebench.base.faults import refusal
 from mwebench_baselines.neural.device import Device, advising_on_memory
 from mwebench_baselines.neural.hub import pretrained
 from mwebench_baselines.progress import progress

@@ -1,24 +1,21 @@
 """The data that a run reads: one language of a benchmark's split, or a user's file."""
 
 import random
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mwebench.arrays import digest
+from mwebench.base.arrays import digest
+from mwebench.base.faults import refusal
+from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import DataFile, Part, find_benchmark
-from mwebench.benchmarks.download import obtain
-from mwebench.faults import refusal
-from mwebench.identification.corpus import Corpus
-from mwebench.identification.scan import chunks
-from mwebench.identification.sentences import Sentence, read_for_systems, sentences_of
-from mwebench.idiomaticity.judge import part_uses
-from mwebench.idiomaticity.uses import Use, read_uses
-from mwebench.metrics import IDENTIFICATION, UNKNOWN_LANGUAGE
-from mwebench.sources import Source
+from mwebench.data.loading import GoldLoader, files_of
+from mwebench.data.obtaining import obtain
+from mwebench.tasks import gold
+from mwebench.tasks.interface import Task
+from mwebench.tasks.registry import task_of, task_of_file
 
 TENTH, REST = "tenth", "rest"
 
@@ -43,32 +40,31 @@ class Dataset(NamedTuple):
     @property
     def files(self) -> list[DataFile]:
         """The benchmark files that it needs. Where no gold is published, the inputs will do."""
-        if not self.benchmark:
-            return []
-        part = self.part
-        labelled = part.gold.published or part.gold.path.is_file()
-        if part.benchmark.task is IDENTIFICATION:
-            return [part.gold if labelled or not part.inputs else part.inputs]
-        return part.files if labelled else part.files[:1]
+        return files_of(self.part, self.part.gold.published) if self.benchmark else []
 
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
-    """`examples` still have their labels. `corpus` is there for .cupt data."""
+    """`examples` still have their labels."""
 
-    examples: Sequence[Any]
-    labelled: bool
-    source: Source
-    corpus: Corpus | None = None
+    task: Task
+    data: gold.Dataset
+
+    @cached_property
+    def examples(self) -> Sequence[Any]:
+        return self.data.examples()
+
+    @property
+    def labelled(self) -> bool:
+        return self.data.is_labelled
 
     @cached_property
     def hash(self) -> str:
         return content_hash(self.examples)
 
     @cached_property
-    def blind(self) -> list[Any]:
-        hidden: dict[str, Any] = {"mwes": ()} if self.corpus else {"label": None}
-        return [replace(example, **hidden) for example in self.examples]
+    def blind(self) -> Sequence[Any]:
+        return self.data.examples(blind=True)
 
     @cached_property
     def blind_hash(self) -> str:
@@ -76,17 +72,11 @@ class Loaded:
 
     @cached_property
     def texts(self) -> list[str]:
-        """What tells that two examples are one sentence, however it was cut into words."""
-        return [_text(example) for example in self.examples]
+        return self.data.texts()
 
 
 def content_hash(examples: Sequence[Any]) -> str:
     return digest("\n".join(map(repr, examples)).encode())
-
-
-def _text(example: Sentence | Use) -> str:
-    text = example.mwe + example.target if isinstance(example, Use) else "".join(example.forms)
-    return unicodedata.normalize("NFC", "".join(text.split()))
 
 
 def load(dataset: Dataset) -> Loaded:
@@ -98,41 +88,22 @@ def load(dataset: Dataset) -> Loaded:
 
 @lru_cache(maxsize=64)
 def _load(dataset: Dataset, stamp: tuple[tuple[Path, int], ...]) -> Loaded:
-    source = Source.of(stamp[-1][0])
-    if source.is_cupt:
-        corpus = read_for_systems(source)
-        if dataset.portion:
-            source = _cut(source, corpus, dataset.portion)
-            corpus = read_for_systems(source)
-        sentences = sentences_of(corpus, dataset.language or UNKNOWN_LANGUAGE)
-        return Loaded(sentences, not corpus.is_blind, source, corpus)
     if dataset.benchmark:
-        uses = part_uses(dataset.part, labelled=dataset.part.gold in dataset.files)
+        task = task_of(dataset.part.benchmark)
+        data = GoldLoader().dataset(dataset.part, dataset.part.gold.published)
     else:
-        uses = read_uses(source)
-    if dataset.language:
-        uses = [
-            replace(u, language=dataset.language) if u.language == UNKNOWN_LANGUAGE else u
-            for u in uses
-        ]
-        if not (uses := [use for use in uses if use.language == dataset.language]):
-            raise refusal(f"it has no rows in {dataset.language}", "Check --lang.", source.name)
-    return Loaded(uses, uses[0].label is not None, source)
+        source = Source.of(dataset.path)
+        task = task_of_file(source)
+        data = task.read_dataset(source, dataset.language)
+        data = data.only(dataset.language) if dataset.language else data
+    data.require_text()
+    return Loaded(task, _cut(data, dataset.portion) if dataset.portion else data)
 
 
-def _cut(source: Source, corpus: Corpus, portion: str) -> Source:
+def _cut(data: gold.Dataset, portion: str) -> gold.Dataset:
     """The tenth is the same for every system and seed, so that their scores can be compared."""
-    if len(corpus) < 10:
+    if len(data) < 10:
         cause = "it has too few sentences to hold out a tenth"
-        raise refusal(cause, "Give --dev or --test.", source.name)
-    held = set(random.Random(0).sample(range(len(corpus)), len(corpus) // 10))
-    with source.open() as stream:
-        lines = b"".join(chunks(stream)).split(b"\n")
-    ends = [0, *corpus.lines[corpus.starts[1:] - 1].tolist()]
-    blocks = (
-        b"\n".join(lines[ends[at] : ends[at + 1]]).strip(b"\n") + b"\n\n"
-        for at in range(len(corpus))
-        if (at in held) == (portion == TENTH)
-    )
-    header = f"# global.columns = {' '.join(corpus.header)}\n".encode()
-    return Source.from_bytes(f"{source.name} ({portion})", header + b"".join(blocks))
+        raise refusal(cause, "Give --dev or --test.", data.name)
+    held = set(random.Random(0).sample(range(len(data)), len(data) // 10))
+    return data.subset([at for at in range(len(data)) if (at in held) == (portion == TENTH)])

@@ -14,18 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from mwebench import __version__
-from mwebench.arrays import digest
-from mwebench.faults import Fault, InputError, counted, refusal
-from mwebench.files import replacing_folder
-from mwebench.home import home, tell
-from mwebench.identification.align import align_lists
-from mwebench.identification.gold import Gold
-from mwebench.identification.sentences import with_file_ids
-from mwebench.idiomaticity import gold as sheet
-from mwebench.metrics import ALL, TASKS
-from mwebench.report import summarise
-from mwebench.resampling import Resampling
-from mwebench.results import standoff
+from mwebench.base.arrays import digest
+from mwebench.base.faults import Fault, InputError, counted, refusal
+from mwebench.base.files import replacing_folder
+from mwebench.base.home import home, tell
+from mwebench.base.languages import ALL
+from mwebench.benchmarks.declaration import find_benchmark
+from mwebench.stats.resampling import Resampling
+from mwebench.stats.scores import summarise
+from mwebench.tasks.registry import TASKS
 from mwebench_baselines import settings
 from mwebench_baselines.running import model_folder
 from mwebench_baselines.running.datasets import REST, Dataset, content_hash, load
@@ -90,7 +87,7 @@ class Job:
         return (root or home() / "models") / f"{self.system}-{self.id}"
 
     def _is_own(self, dataset: Dataset, target: Dataset) -> bool:
-        same = dataset.language == target.language or TASKS[self.task].pooled
+        same = dataset.language == target.language or TASKS[self.task].mixes_languages
         apart = dataset.split != target.split or dataset.portion == REST
         return bool(dataset.benchmark) and dataset.benchmark == target.benchmark and same and apart
 
@@ -101,7 +98,7 @@ def check_data(jobs: Sequence[Job]) -> None:
     for job in jobs:
         for dataset in job.datasets:
             try:
-                if bool(load(dataset).corpus) == TASKS[job.task].pooled:
+                if load(dataset).task is not TASKS[job.task]:
                     raise refusal(f"it is not data for {job.task}", "Leave it out.", str(dataset))
             except InputError as error:
                 faults |= dict.fromkeys(error.faults)
@@ -158,11 +155,9 @@ def execute(job: Job, folder: Path, device: str = "auto", keep_model: bool = Tru
     for target in job.targets:
         loaded = load(target)
         predictions = model_folder.predict(system, loaded.blind)
-        if loaded.corpus:
-            text = standoff.write_mwes(with_file_ids(loaded.corpus, predictions))
-        else:
-            pairs = zip(loaded.examples, predictions, strict=True)
-            text = standoff.write_labels((use.id, verdict.label) for use, verdict in pairs)
+        text = loaded.data.standoff(
+            predictions, find_benchmark(target.benchmark) if target.benchmark else None
+        )
         write_json(output_path(folder, target), {"details": details, "predictions": text})
     shutil.rmtree(folder / "checkpoints", ignore_errors=True)
 
@@ -207,25 +202,18 @@ def _dev(job: Job) -> Dev[Any] | None:
     if not sets:
         return None
     task = TASKS[job.task]
-    corpora = {
-        one.examples[0].language: Gold(one.corpus, partial=True) for one in sets if one.corpus
+    golds = {
+        language: one.data.only(language).gold(partial=True)
+        for one in sets
+        for language in one.data.languages
     }
-    uses = sheet.by_language([use for one in sets if not one.corpus for use in one.examples])
-    golds = {language: sheet.Gold(rows) for language, rows in uses.items()}
 
     def judge(examples: Sequence[Any], predictions: Sequence[Any]) -> float:
         counts = {}
         for language in {example.language for example in examples}:
-            own = [
-                pair
-                for pair in zip(examples, predictions, strict=True)
-                if pair[0].language == language
-            ]
-            if gold := corpora.get(language):
-                mwes = with_file_ids(gold.corpus, [found for _, found in own])
-                counts[language] = [gold.match(align_lists(gold.corpus, mwes)).counts]
-            else:
-                counts[language] = [golds[language].match({u.id: v.label for u, v in own}).counts]
-        return summarise(task, counts, Resampling(0))[ALL][task.headline[0]].f1 or 0.0
+            gold, pairs = golds[language], zip(examples, predictions, strict=True)
+            own = [found for example, found in pairs if example.language == language]
+            counts[language] = [gold.align_standoff(gold.dataset.standoff(own)).counts]
+        return summarise(task.metrics, counts, Resampling(0))[ALL][gold.main_metric].f1 or 0.0
 
     return Dev([example for one in sets for example in one.blind], judge)

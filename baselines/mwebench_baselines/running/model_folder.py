@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mwebench.faults import counted, listed, refusal
-from mwebench.home import home, tell
-from mwebench.identification.sentences import read_for_systems, sentences_of, with_file_ids
-from mwebench.identification.write import with_mwes
-from mwebench.idiomaticity.sheet import Sheet, read_sheet
-from mwebench.idiomaticity.uses import Use, uses_with_text
-from mwebench.metrics import TASKS, UNKNOWN_LANGUAGE
-from mwebench.render.table import Table, render
-from mwebench.sources import Source
+from mwebench.base.faults import counted, listed, refusal
+from mwebench.base.home import home, tell
+from mwebench.base.languages import UNKNOWN_LANGUAGE
+from mwebench.base.sources import Source
+from mwebench.render.table import Table
+from mwebench.tasks.gold import Dataset
+from mwebench.tasks.idiomaticity.dataset import Use
+from mwebench.tasks.registry import TASKS, task_of_file
 from mwebench_baselines import settings
 from mwebench_baselines.idiomaticity.surface import locate
 from mwebench_baselines.system import Setup, System, find_recipe, read_json, write_json
@@ -65,27 +64,10 @@ def predict(system: System, examples: Sequence[Any]) -> Sequence[Any]:
 def apply(folder: Path, source: Source, language: str | None, device: str) -> bytes:
     """A .cupt file with the MWE column filled, or a CSV with labels and probabilities."""
     system, about = load(folder, device)
-    if TASKS[about["task"]].pooled == source.is_cupt:
-        wanted = (
-            "a CSV of sentences and expressions" if source.is_cupt else "a .cupt or .conllu file"
-        )
-        raise refusal(f"this {about['system']} model takes {wanted}", "Give one.", source.name)
-    if source.is_cupt:
-        corpus = read_for_systems(source)
-        sentences = sentences_of(corpus, _language(about, language))
-        blind = [dataclasses.replace(sentence, mwes=()) for sentence in sentences]
-        return with_mwes(source, corpus, with_file_ids(corpus, predict(system, blind)))
-    sheet = read_sheet(source)
-    verdicts = predict(system, _uses(sheet, about, language))
-    kept = [at for at, name in enumerate(sheet.columns) if name not in {"Label", "Probability"}]
-    columns = [*(sheet.columns[at] for at in kept), "Label", "Probability"]
-    rows = [
-        [*(row[at] for at in kept), *verdict]
-        for row, verdict in zip(sheet.rows, verdicts, strict=True)
-    ]
-    if (setting := about["details"]["setting"]) and "Setting" not in columns:
-        columns, rows = [*columns, "Setting"], [[*row, setting] for row in rows]
-    return render([Table("", columns, rows)], "csv").encode()
+    data = _input(source, about, language)
+    return data.annotated_file(
+        predict(system, data.examples(blind=True)), about["details"]["setting"]
+    )
 
 
 def explain(folder: Path, source: Source, key: str, language: str | None, device: str) -> Table:
@@ -93,7 +75,7 @@ def explain(folder: Path, source: Source, key: str, language: str | None, device
     system, about = load(folder, device)
     if not hasattr(system, "explain"):
         raise refusal(f"{about['system']} has no features to show", "Use features or helsinki.")
-    use = next((use for use in _uses(read_sheet(source), about, language) if use.id == key), None)
+    use = next((use for use in _input(source, about, language).examples() if use.id == key), None)
     if use is None:
         raise refusal(
             f"there is no row {key}", "Give an ID, or without IDs a row's number.", source.name
@@ -110,12 +92,16 @@ def explain(folder: Path, source: Source, key: str, language: str | None, device
     )
 
 
-def _uses(sheet: Sheet, about: dict[str, Any], language: str | None) -> list[Use]:
-    uses = uses_with_text(sheet, labels=False)
-    if any(use.language == UNKNOWN_LANGUAGE for use in uses):
-        code = _language(about, language)
-        uses = [dataclasses.replace(use, language=code) for use in uses]
-    return uses
+def _input(source: Source, about: dict[str, Any], language: str | None) -> Dataset:
+    task = TASKS[about["task"]]
+    if task_of_file(source) is not task:
+        cause = (
+            f"this {about['system']} model takes {listed(form.name for form in task.formats)} files"
+        )
+        raise refusal(cause, "Give one.", source.name)
+    data = task.read_dataset(source, _language(about, language), labels=False)
+    data.require_text()
+    return data
 
 
 def _language(about: dict[str, Any], given: str | None) -> str:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from mwebench.base.faults import listed, quoted, refusal
+from mwebench.base.languages import language_codes
 from mwebench.benchmarks.declaration import Benchmark, builtin, find_benchmark
-from mwebench.faults import listed, quoted, refusal
-from mwebench.scoring import language_codes
+from mwebench.tasks.registry import task_of
 from mwebench_baselines.running.datasets import REST, TENTH, Dataset
 from mwebench_baselines.running.jobs import Job
 from mwebench_baselines.running.request import REGIMES, Request
@@ -39,7 +40,9 @@ def target_languages(request: Request) -> list[str]:
         scored = listed(one.name for one in benchmark.scored_splits)
         raise refusal(f"a system is never scored on {split}", f"Give --split, one of {scored}.")
     held_out = (
-        benchmark.splits["train"].languages if split == "dev" and not benchmark.task.pooled else ()
+        benchmark.splits["train"].languages
+        if split == "dev" and not task_of(benchmark).mixes_languages
+        else ()
     )
     usable = [
         code
@@ -75,7 +78,7 @@ def _on_benchmark(request: Request) -> Iterator[tuple[list[Dataset], list[Datase
             for one in _training(name, benchmark, split, languages)
         ]
         train += _extras(request, split, hidden)
-        if benchmark.task.pooled:
+        if task_of(benchmark).mixes_languages:
             trained = {one.language for one in train}
             known = benchmark.splits["dev"].languages if "dev" in benchmark.splits else ()
             dev = [Dataset(name, "dev", one) for one in known if one in trained]
@@ -88,9 +91,9 @@ def _on_benchmark(request: Request) -> Iterator[tuple[list[Dataset], list[Datase
 def _training(
     name: str, benchmark: Benchmark, split: str, languages: Sequence[str]
 ) -> list[Dataset]:
-    """The seen splits and, for PARSEME's test split, dev too, as the published systems had it."""
+    """Exactly the splits that count as seen."""
     scored = benchmark.splits.get(split) or benchmark.scored_splits[0]
-    names = {*(scored.seen or ()), *["dev"] * (split == "test" and not benchmark.task.pooled)}
+    names = set(scored.seen or ())
     return [
         Dataset(name, part.split.name, part.language)
         for part in benchmark.parts()
@@ -104,7 +107,7 @@ def _extras(request: Request, split: str, hidden: str | None) -> Iterator[Datase
         name, _, codes = extra.partition(":")
         if name in builtin():
             benchmark = builtin()[name]
-            if benchmark.task is not request.task:
+            if benchmark.task != request.task.name:
                 raise refusal(f"{name} is not for {request.task.name}", "Leave it out of --extra.")
             languages = list(map(benchmark.language, language_codes(codes))) or benchmark.languages
             yield from _training(name, benchmark, split, [at for at in languages if at != hidden])
@@ -134,7 +137,7 @@ def _on_files(request: Request) -> tuple[list[Dataset], list[Dataset], Dataset]:
     ]
     dev = [dataset(request.dev)] if request.dev else []
     if not (dev or request.test):
-        if request.task.pooled:
+        if request.task.mixes_languages:
             raise refusal("there is nothing to predict", "Give --dev or --test.")
         dev, train[0] = [train[0]._replace(portion=TENTH)], train[0]._replace(portion=REST)
     return train, dev, dataset(request.test) if request.test else dev[0]

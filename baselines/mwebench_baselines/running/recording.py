@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mwebench import files
+from mwebench.base import files
+from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.evaluation import Evaluation
-from mwebench.identification.write import with_mwes
-from mwebench.idiomaticity.submission import OFFICIAL_NAME, SETTINGS, ids_hash, submission_csv
-from mwebench.report import Hashes, Report
-from mwebench.resampling import Resampling
-from mwebench.results import standoff
-from mwebench.results.entry import Board, Draft, Entry, Run, draft
-from mwebench.scoring import Scorer
+from mwebench.data.loading import GoldLoader
+from mwebench.evaluation.report import Evaluation, Report
+from mwebench.results.drafts import draft
+from mwebench.results.entry import Board, Draft, Entry, Run
+from mwebench.stats.resampling import Resampling
+from mwebench.tasks.interface import Submitted
+from mwebench.tasks.registry import main_metric_of
 from mwebench_baselines.running.datasets import REST, Dataset, load
 from mwebench_baselines.running.jobs import Job, output_path
 from mwebench_baselines.running.request import Request
@@ -34,12 +35,6 @@ class Output(NamedTuple):
         saved = read_json(output_path(folder, target))
         return Output(job, target, saved["predictions"], saved["details"])
 
-    def in_memory(self) -> Any:
-        corpus = load(self.target).corpus
-        if corpus:
-            return standoff.read_mwes(self.predictions, len(corpus))
-        return standoff.read_labels(self.predictions)
-
 
 class Record(NamedTuple):
     """No report if there is no gold, and no draft if there is no benchmark either."""
@@ -50,20 +45,27 @@ class Record(NamedTuple):
 
 def write_official(request: Request, outputs: Sequence[Output], folder: Path) -> None:
     """Write `LANG/test.system.cupt` files, or the SemEval CSV."""
-    rows = []
-    declared = find_benchmark(request.benchmark).setting if request.benchmark else None
-    for output in outputs:
-        loaded, predictions = load(output.target), output.in_memory()
-        if loaded.corpus:
-            content = with_mwes(loaded.source, loaded.corpus, predictions)
-            files.write(folder / output.target.language / "test.system.cupt", content)
-        else:
-            setting = declared or SETTINGS[0]
-            rows += [
-                (use.id, use.language, setting, predictions[use.id]) for use in loaded.examples
-            ]
-    if rows:
-        files.write(folder / OFFICIAL_NAME, submission_csv(rows))
+    benchmark = find_benchmark(request.benchmark) if request.benchmark else None
+    setting = benchmark.setting if benchmark else None
+    submitted = [
+        Submitted(benchmark, setting, language, rows, partial(load(one.target).data.only, language))
+        for one in outputs
+        for language, rows in _by_language(one).items()
+    ]
+    for name, content in request.task.official_files(submitted).items():
+        files.write(folder / name.removeprefix(f"{UNKNOWN_LANGUAGE}/"), content)
+
+
+def _by_language(output: Output) -> dict[str, str]:
+    """The stand-off rows of each language in the target."""
+    loaded = load(output.target)
+    if len(loaded.data.languages) == 1:
+        return {loaded.data.languages[0]: output.predictions}
+    languages = {example.id: example.language for example in loaded.examples}
+    rows = dict.fromkeys(loaded.data.languages, "")
+    for row in output.predictions.splitlines(keepends=True):
+        rows[languages[row.partition("\t")[0]]] += row
+    return rows
 
 
 def record(request: Request, outputs: Sequence[Output]) -> Record:
@@ -79,7 +81,7 @@ def record(request: Request, outputs: Sequence[Output]) -> Record:
         evaluation = replace(
             parts[0],
             alignments={code: one for part in parts for code, one in part.alignments.items()},
-            own_gold={code: own for part in parts for code, own in part.own_gold.items()},
+            own_gold=any(part.own_gold for part in parts),
             notes=[note for part in parts for note in part.notes],
         )
         report, (entry, gold_files) = (
@@ -92,7 +94,7 @@ def record(request: Request, outputs: Sequence[Output]) -> Record:
         details = {output.target.language: output.details for output in outputs}
         board = Board(find_benchmark(request.benchmark).name, outputs[0].target.split)
         runs = [Run(one.target.language, request.seed, one.predictions, "") for one in outputs]
-        hashes = {one.target.language: Hashes(_words(one.target), "") for one in outputs}
+        hashes = {one.target.language: load(one.target).data.hashes for one in outputs}
         entry = Entry(name, board, request.task, system, {}, {}).with_runs(runs, hashes)
     else:
         return Record(None, None)
@@ -107,29 +109,33 @@ def record(request: Request, outputs: Sequence[Output]) -> Record:
     return Record(report, Draft(replace(entry, runs=runs, notes=notes), gold_files))
 
 
-def _words(target: Dataset) -> str:
-    loaded = load(target)
-    return loaded.corpus.words.hash if loaded.corpus else ids_hash(u.id for u in loaded.examples)
-
-
 def _evaluation(request: Request, output: Output) -> Evaluation:
-    target = output.target
-    if target.benchmark and not target.portion:
-        scorer = Scorer(benchmark=target.benchmark, lang=target.language, split=target.split)
-    else:
-        own = {str(Path(path).resolve()) for path in request.train}
-        seen = [one for one in output.job.train if one.path in own]
-        seen += [one for one in output.job.dev if one != target and load(one).labelled]
-        if target.benchmark:
-            seen = [target._replace(portion=REST)]
-        scorer = Scorer(
-            load(target).source,
-            train=[load(one).source for one in seen if not request.task.pooled],
-            benchmark=target.benchmark or None,
-            lang=target.language,
-            split="dev" if target.benchmark else None,
-        )
-    return scorer.evaluate(output.in_memory())[0]
+    target, data = output.target, load(output.target).data
+    benchmark = find_benchmark(target.benchmark) if target.benchmark else None
+    is_official = bool(benchmark and not target.portion)
+    own = {str(Path(path).resolve()) for path in request.train}
+    seen = [one for one in output.job.train if one.path in own]
+    seen += [one for one in output.job.dev if one != target and load(one).labelled]
+    if benchmark:
+        seen = [target._replace(portion=REST)]
+    alignments = {}
+    for language, rows in _by_language(output).items():
+        if is_official:
+            gold = GoldLoader().gold(target.part)
+        else:
+            files = [load(one).data.sources[0] for one in seen]
+            gold = data.only(language).gold(files, main_metric_of(benchmark) if benchmark else "")
+        alignments[language] = gold.align_standoff(rows)
+    return Evaluation(
+        request.task,
+        benchmark,
+        (target.split if is_official else "dev") if benchmark else None,
+        alignments,
+        benchmark.setting if benchmark else None,
+        [note for one in alignments.values() for note in one.gold.notes],
+        own_gold=not benchmark,
+        own_seen=not is_official,
+    )
 
 
 def _held_out(outputs: Sequence[Output]) -> list[str]:

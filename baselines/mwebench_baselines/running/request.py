@@ -8,12 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mwebench.arrays import digest
+from mwebench.base.arrays import digest
+from mwebench.base.faults import refusal
+from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.faults import refusal
-from mwebench.metrics import IDENTIFICATION, IDIOMATICITY, Task
 from mwebench.results.entry import MAX_NAME, checked_name
-from mwebench.sources import Source
+from mwebench.tasks.interface import Task
+from mwebench.tasks.registry import task_of, task_of_file
 from mwebench_baselines import settings
 from mwebench_baselines.system import Recipe, find_recipe
 
@@ -42,8 +43,8 @@ class Request:
             remedy = "Give either --benchmark, or --train with --dev or --test."
             raise refusal("it is not clear what to train on", remedy)
         if self.benchmark:
-            return find_benchmark(self.benchmark).task
-        return IDENTIFICATION if Source.of(self.train[0]).is_cupt else IDIOMATICITY
+            return task_of(find_benchmark(self.benchmark))
+        return task_of_file(Source.of(self.train[0]))
 
     @cached_property
     def recipe(self) -> Recipe:
@@ -52,9 +53,7 @@ class Request:
     @cached_property
     def config(self) -> Any:
         given = dict(self.settings)
-        setting = (
-            self.task is IDIOMATICITY and self.benchmark and find_benchmark(self.benchmark).setting
-        )
+        setting = self.benchmark and find_benchmark(self.benchmark).setting
         config = settings.configure(
             self.recipe.config, {**self.recipe.presets.get(setting or "", {}), **given}
         )
@@ -65,7 +64,7 @@ class Request:
     @property
     def settled_regime(self) -> str:
         """SemEval's systems pool their languages, and PARSEME's do not."""
-        return self.regime or ("all" if self.task.pooled or self.train_lang else "mono")
+        return self.regime or ("all" if self.task.mixes_languages or self.train_lang else "mono")
 
     @property
     def entry_name(self) -> str:
@@ -79,7 +78,7 @@ class Request:
             if key not in replaced or "encoder" in key
         ]
         parts += [self.settled_regime] * (
-            self.settled_regime != ("all" if self.task.pooled else "mono")
+            self.settled_regime != ("all" if self.task.mixes_languages else "mono")
         )
         parts += ["+".join(self.train_lang)] * bool(self.train_lang)
         parts += ["own files"] * bool(self.train)

@@ -3,37 +3,38 @@
 import streamlit as st
 
 from mwebench.benchmarks.declaration import builtin
-from mwebench.benchmarks.stats import is_here, statistics
-from mwebench.metrics import BY_CATEGORY
+from mwebench.render.datasets import is_here, statistics
 from mwebench.render.table import Cell, Table
 from mwebench.results.catalogue import boards_of
+from mwebench.stats.metrics import BY_CATEGORY
+from mwebench.tasks.registry import task_of
 from mwebench_dashboard import server, widgets
 
 st.title("Benchmarks")
 benchmark = builtin()[
     widgets.choose(st.columns(3)[0], "Benchmark", "benchmark", builtin(), default="parseme-1.2")
 ]
-task = benchmark.task
+task = task_of(benchmark)
 widgets.answer(benchmark.title)
 widgets.aside(f"Licence: {benchmark.licence}", f"Cite: {benchmark.citation}")
 
 st.subheader("Metrics", anchor=False)
-widgets.table(Table("", ["Metric", "Meaning"], list(task.metrics.values())))
+widgets.table(Table("", ["Metric", "Meaning"], [one[:2] for one in task.metrics.fixed.values()]))
 combined = (
     "pool their rows"
-    if task.pooled
+    if not task.metrics.is_average(2)
     else "are averaged in precision and recall, and F1 is that of the averages"
 )
-widgets.aside(f"Languages {combined}. Intervals are 95% bootstrap intervals over {task.unit}s.")
+widgets.aside(
+    f"Languages {combined}. Intervals are 95% bootstrap intervals over {task.metrics.unit}s."
+)
 
 st.subheader("Sizes", anchor=False)
 splits = benchmark.splits.values()
 rows: list[list[Cell]] = [
     [code, *(one.sizes.get(code) for one in splits)] for code in benchmark.languages
 ]
-widgets.table(
-    Table("", ["Language", *benchmark.splits], rows, ["Rows." if task.pooled else "Sentences."])
-)
+widgets.table(Table("", ["Language", *benchmark.splits], rows, [f"In {task.example}s."]))
 catalogue = server.catalogue()
 boards = boards_of(catalogue.index(benchmark.name))
 metrics = {metric for board in boards for metric in catalogue.categories(board)}

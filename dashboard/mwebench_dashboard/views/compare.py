@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from mwebench.comparison import compare_subjects
-from mwebench.mistakes import disagreements
+from mwebench.analysis.comparison import compare_outputs
+from mwebench.analysis.mistakes import disagreements
 from mwebench.render import comparisons
-from mwebench.resampling import Resampling
+from mwebench.render.formats import render
+from mwebench.stats.resampling import Resampling
 from mwebench_dashboard import server, widgets
 
 st.title("Compare")
@@ -22,20 +23,21 @@ chosen = [
 ]
 subjects = [server.subject(key) for key in chosen]
 task = subjects[0].task
-metric = widgets.choose(places[4], "Metric", "metric", task.headline, task.title)
+metric = widgets.choose(places[4], "Metric", "metric", task.metrics.headline, task.metrics.title)
 names = [widgets.labels(keys)[key] for key in chosen]
-comparison = compare_subjects(subjects, names, [metric], (), Resampling(10_000))
+comparison = compare_outputs(subjects, names, [metric], (), Resampling(10_000))
 
 widgets.answer(comparisons.verdict(comparison, comparison.pairs[0]))
 widgets.aside(
-    f"A paired randomisation test over {task.unit}s, with 10,000 resamples.", *comparison.notes
+    f"A paired randomisation test over {task.metrics.unit}s, with 10,000 resamples.",
+    *comparison.notes,
 )
 tables = [comparisons.systems_table(comparison), comparisons.pairs_table(comparison)]
 widgets.table(tables[0])
 widgets.table(tables[1], notes=False)
 st.subheader("Where the difference comes from", anchor=False)
 widgets.table(comparisons.slices_table(comparison), notes=False)
-widgets.downloads(lambda: comparisons.render_comparison(comparison, "csv"), tables)
+widgets.downloads(lambda: render(comparisons.comparison_document(comparison), "csv"), tables)
 
 st.subheader("Where they disagree", anchor=False)
 language = widgets.choose(st.columns(5)[0], "Language", "language", comparison.languages)
@@ -49,7 +51,7 @@ for sides in widgets.page_of(units):
     ]
     for name, outcomes in zip("AB", sides, strict=True):
         marks = [one.predicted for one in outcomes if one.predicted]
-        tokens = [] if task.pooled else first.tokens
+        tokens = first.tokens if first.marks[0].positions else []
         rows += [widgets.sentence_row(name, tokens, mark, "predicted") for mark in marks]
         rows += [] if marks else [widgets.sentence_row(f"{name}: nothing", [], None, "")]
     cases.append(widgets.case(first, "", rows))

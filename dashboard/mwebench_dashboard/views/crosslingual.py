@@ -5,8 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from mwebench.metrics import ALL, BY_CATEGORY, IDENTIFICATION
+from mwebench import IDENTIFICATION
+from mwebench.base.languages import ALL
 from mwebench.results.entry import Board, Entry
+from mwebench.stats.metrics import BY_CATEGORY
 from mwebench_dashboard import charts, server, widgets
 
 REGIMES = ("mono", "all", "heldout")
@@ -40,7 +42,7 @@ def regimes() -> None:
     names = sorted(families, key=lambda name: (not name.startswith("Thesis"), -len(families[name])))
     places = st.columns([4, 4, 2])
     metric = widgets.choose(
-        places[2], "Metric", "metric", IDENTIFICATION.headline, IDENTIFICATION.title
+        places[2], "Metric", "metric", IDENTIFICATION.metrics.headline, IDENTIFICATION.metrics.title
     )
     chosen = [widgets.choose(places[0], "System", "first", names)]
     chosen.append(
@@ -64,7 +66,7 @@ def regimes() -> None:
             ]
             charts.bars(languages, "F1 (%) by language")
             categories = [
-                {"name": IDENTIFICATION.title(key), "series": regime, "value": score.f1}
+                {"name": IDENTIFICATION.metrics.title(key), "series": regime, "value": score.f1}
                 for regime, entry in entries
                 for key, score in sorted(entry.scores.get(ALL, {}).items())
                 if key.startswith(BY_CATEGORY) and score.f1 is not None

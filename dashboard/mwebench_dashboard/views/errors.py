@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from mwebench.faults import counted
-from mwebench.mistakes import CORRECT, KINDS, Filter
+from mwebench.analysis.mistakes import ErrorList, Filter
+from mwebench.base.faults import counted
 from mwebench.render import errors
 from mwebench_dashboard import server, widgets
 
@@ -18,7 +18,7 @@ outcomes = server.outcomes(key, widgets.choose(places[3], "Language", "language"
 
 marks = [mark for one in outcomes for mark in one.marks]
 options = {
-    "Kind": KINDS[task.name],
+    "Kind": task.mistake_kinds,
     "Slice": sorted({name for mark in marks for name in mark.slices}),
     "Category": sorted({mark.category for mark in marks}),
 }
@@ -33,31 +33,29 @@ kinds, slices, categories = (
     for place, (label, names) in zip(places, options.items(), strict=False)
 )
 lemma = places[3].text_input("Lemma", key="lemma", bind="query-params")
-outcomes = list(filter(Filter(kinds, slices, categories, [lemma]).passes, outcomes))
-mistakes = [one for one in outcomes if one.kind != CORRECT]
+found = ErrorList.of(task, outcomes, Filter(kinds, slices, categories, [lemma]))
+mistakes = found.mistakes
 if not mistakes:
     st.info("No mistake fits these filters.")
     st.stop()
-totals = (f"{n:,} {kind}" for kind, n in errors.totals(task, mistakes).items() if n)
+totals = (f"{n:,} {kind}" for kind, n in found.totals.items() if n and kind != "correct")
 widgets.answer(f"{counted(len(mistakes), 'mistake')}: {', '.join(totals)}.")
 
 listing, frequent, confusion = st.tabs(["In context", "Most frequent", "Confusion"])
 with listing:
-    if task.pooled:
-        mistakes.sort(key=lambda one: one.lemmas)
     cases = []
     for one in widgets.page_of(mistakes):
         rows = [
             widgets.sentence_row(
-                side.title(), [] if task.pooled and side != "gold" else one.tokens, mark, side
+                side.title(), one.tokens if mark.positions or side == "gold" else [], mark, side
             )
             for side, mark in (("gold", one.gold), ("predicted", one.predicted))
             if mark
         ]
-        cases.append(widgets.case(one, ", ".join([one.kind, *errors.notable_slices(one)]), rows))
+        cases.append(widgets.case(one, ", ".join([one.kind, *one.notable]), rows))
     st.html("".join(cases))
 with frequent:
-    widgets.table(errors.frequent_table(task, outcomes, 100))
+    widgets.table(errors.frequent_table(found, 100))
 with confusion:
     widgets.aside("Gold in the rows, predicted in the columns.")
-    widgets.table(errors.confusion_table(outcomes))
+    widgets.table(errors.confusion_table(found.outcomes))

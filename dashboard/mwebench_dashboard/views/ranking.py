@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from mwebench.metrics import ALL
-from mwebench.render.rankings import rank_range, ranking_tables, render_rankings, title
+from mwebench.base.languages import ALL
+from mwebench.render.formats import render
+from mwebench.render.rankings import rank_range, ranking_tables, rankings_document, title
 from mwebench.render.table import percent, shown
 from mwebench.results.catalogue import key_of
-from mwebench.results.published import languages_of
 from mwebench.results.ranking import rank_boards
 from mwebench_dashboard import charts, server, widgets
 
@@ -22,14 +22,12 @@ metric = widgets.choose(
     places[2],
     "Metric",
     "metric",
-    [*task.metrics, *sorted(catalogue.categories(board))],
-    task.title,
+    [*task.metrics.fixed, *sorted(catalogue.categories(board))],
+    task.metrics.title,
     server.main_metric(board),
 )
-everywhere = sorted({code for entry in entries for code in languages_of(entry)})
-here = sorted(
-    {code for entry in entries if entry.origin != "reported" for code in entry.due_languages}
-)
+everywhere = sorted({code for entry in entries for code in entry.languages})
+here = sorted({code for entry in entries if entry.origin != "reported" for code in entry.languages})
 chosen = places[3].multiselect(
     "Languages",
     everywhere,
@@ -40,7 +38,7 @@ chosen = places[3].multiselect(
 tracks = [None, *sorted({entry.track for entry in entries if entry.track})]
 track = widgets.choose(places[4], "Track", "track", tracks, lambda name: name or "All")
 
-rankings = rank_boards(catalogue, *board, metric, chosen or here, track)
+rankings = rank_boards(catalogue, *board, metric, chosen, track)
 if not rankings or not rankings[0].standings:
     st.info("No entry has this score. Try another metric, language or track.")
     widgets.aside(*(note for ranking in rankings for note in ranking.notes))
@@ -76,7 +74,7 @@ tables = ranking_tables(ranking)
 for found in tables:
     widgets.answer(found.title)
     widgets.table(found)
-widgets.downloads(lambda: render_rankings([ranking], "csv"), tables)
+widgets.downloads(lambda: render(rankings_document([ranking]), "csv"), tables)
 
 cells = [
     {"name": names[key_of(one.entry)], "column": code, "value": scores[metric].f1}

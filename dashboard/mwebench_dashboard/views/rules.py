@@ -26,4 +26,6 @@ notes = [
     *filter(None, (benchmark.licence, benchmark.citation)),
 ]
 widgets.table(Table("", ["Phase", "Split", "Opens", "Closes", "Scores are shown"], rows, notes))
-widgets.table(Table("", ["Metric", "Meaning"], list(benchmark.task.metrics.values())))
+widgets.table(
+    Table("", ["Metric", "Meaning"], [one[:2] for one in desk.task.metrics.fixed.values()])
+)

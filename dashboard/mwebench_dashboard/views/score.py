@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import builtin
+from mwebench.evaluation.gold_spec import GoldSpec
+from mwebench.evaluation.resolver import GoldResolver
 from mwebench.render.scores import report_tables, report_title
 from mwebench.render.table import percent, shown
-from mwebench.results.entry import draft
-from mwebench.scoring import Scorer
-from mwebench.sources import Source
+from mwebench.results.drafts import draft
+from mwebench.stats.resampling import Resampling
 from mwebench_dashboard import server, widgets
 
 st.title("Score a file")
@@ -22,17 +24,18 @@ if not upload:
     st.info("The benchmark, language and split are recognised from the contents.")
     st.stop()
 
-scorer = Scorer(
+spec = GoldSpec.of(
     Source.from_bytes(gold.name, gold.getvalue()) if gold else None,
     benchmark=benchmark,
     lang=language,
     split=split,
-    download=server.allows_save(),
 )
-evaluations = scorer.evaluate(Source.from_bytes(upload.name, upload.getvalue()))
+evaluations = GoldResolver(spec, server.allows_save()).evaluate(
+    Source.from_bytes(upload.name, upload.getvalue())
+)
 for evaluation in evaluations:
-    report = evaluation.report(scorer.resampling)
-    metric = report.task.title(report.task.headline[0])
+    report = evaluation.report(Resampling())
+    metric = report.task.metrics.title(report.main_metric)
     widgets.answer(f"{report_title(report)}: {metric} F1 {shown(percent(report.f1), 1)}")
     widgets.aside(*report.notes)
     for found in report_tables(report):
@@ -46,7 +49,6 @@ with st.form("save"):
     name, track = places[0].text_input("Name"), places[1].text_input("Track (optional)")
     if st.form_submit_button("Save"):
         drafts = [
-            draft(name, one, scorer.resampling, {"track": track.strip() or None})
-            for one in evaluations
+            draft(name, one, Resampling(), {"track": track.strip() or None}) for one in evaluations
         ]
         widgets.answer(" ".join(server.catalogue().store.save(drafts, as_seed=False)))

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from mwebench.base.sources import Source
 from mwebench.hosting.public import history_table
-from mwebench.sources import Source
 from mwebench_dashboard import server, widgets
 
 st.title("Submit")

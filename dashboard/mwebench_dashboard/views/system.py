@@ -4,9 +4,10 @@ import json
 
 import streamlit as st
 
-from mwebench.metrics import ALL, BY_CATEGORY
+from mwebench.base.languages import ALL
 from mwebench.render.scores import weights_table
 from mwebench.render.table import Table, percent, shown
+from mwebench.stats.metrics import BY_CATEGORY
 from mwebench_dashboard import charts, server, widgets
 
 st.title("System")
@@ -18,10 +19,12 @@ entry = server.catalogue().entry(key)
 task, overall = entry.task, entry.scores[ALL]
 
 widgets.answer(f"{entry.name} on {board}, {' '.join(entry.languages)}")
-for place, metric in zip(st.columns(3), [m for m in task.headline if m in overall], strict=False):
+for place, metric in zip(
+    st.columns(3), [m for m in task.metrics.headline if m in overall], strict=False
+):
     score = overall[metric]
     with place.container(border=True):
-        st.metric(f"{task.title(metric)} F1", shown(percent(score.f1), 1))
+        st.metric(f"{task.metrics.title(metric)} F1", shown(percent(score.f1), 1))
         bounds = " to ".join(shown(percent(bound), 1) for bound in score.interval or ())
         seeds = (
             f", ± {shown(percent(score.spread), 1)} over seeds" if score.spread is not None else ""
@@ -32,16 +35,16 @@ for place, metric in zip(st.columns(3), [m for m in task.headline if m in overal
 widgets.aside(*entry.notes)
 
 groups = {
-    "By class" if task.pooled else "By slice": {
-        task.title(m): overall[m]
-        for m in task.metrics
-        if m in overall and m not in task.headline[:2]
+    "By slice": {
+        task.metrics.title(m): overall[m]
+        for m in task.metrics.fixed
+        if m in overall and m not in task.metrics.headline[:2]
     },
     "By category": {
-        task.title(m): overall[m] for m in sorted(overall) if m.startswith(BY_CATEGORY)
+        task.metrics.title(m): overall[m] for m in sorted(overall) if m.startswith(BY_CATEGORY)
     },
     "By language": {
-        code: found[task.headline[0]]
+        code: found[task.metrics.headline[0]]
         for code, found in entry.scores.items()
         if code != ALL and len(entry.scores) > 2
     },

@@ -1,0 +1,1 @@
+"""Comparisons between systems, and lists of their mistakes."""

@@ -1,0 +1,1 @@
+"""What `import mwebench` offers: the counterpart of the command line, for Python."""

@@ -1,0 +1,70 @@
+"""Python's arguments: checking them, and naming them where a remedy would name an option."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from typing import Any
+
+from mwebench.base.faults import quoted, refusal, rewording, with_options_as
+from mwebench.base.sources import Readable, Source, is_readable
+from mwebench.tasks.identification.corpus import MWE
+from mwebench.tasks.identification.in_memory import are_token_lists, token_lists_as_file
+
+Data = Readable | Iterable[Any]
+"""A path, an open file, or sentences as the `conllu` package parses them."""
+
+Predictions = Data | Iterable[Iterable[MWE]] | Mapping[Any, Any]
+"""Also a folder or zip, one list of MWEs a sentence, or labels by ID."""
+
+
+def in_python_terms(text: str) -> str:
+    """`--system-seed` becomes `system_seed=`. A whole command, in backticks, stays as it is."""
+    parts = re.split(r"(`[^`]*`)", text)
+    parts[::2] = [with_options_as(part, _argument) for part in parts[::2]]
+    return "".join(parts)
+
+
+def _argument(option: str) -> str:
+    return "replace=True" if option == "replace" else f"{option.replace('-', '_')}="
+
+
+def speaking_python() -> AbstractContextManager[None]:
+    return rewording(in_python_terms)
+
+
+def text(name: str, value: object, paths: bool = False) -> Any:
+    """An argument that is a string or None or, if `paths`, also a path."""
+    if not (value is None or isinstance(value, str) or (paths and isinstance(value, os.PathLike))):
+        raise refusal(f"{name} cannot be {quoted(repr(value))}", "Give a string.")
+    return value
+
+
+def texts(name: str, value: object) -> list[str]:
+    """An argument that is one string, several or None."""
+    if value is None or isinstance(value, str):
+        return [value] if value else []
+    items = list(value) if isinstance(value, Iterable) else [value]
+    if not all(isinstance(item, str) for item in items):
+        raise refusal(
+            f"{name} cannot be {quoted(repr(value))}", "Give a string, or a list of them."
+        )
+    return list(map(str, items))
+
+
+def source(name: str, value: Any) -> Source:
+    """An argument that is `Data`."""
+    if is_readable(value):
+        return Source.of(value)
+    if isinstance(value, Iterable) and are_token_lists(sentences := list(value)):
+        return token_lists_as_file(sentences, name)
+    remedy = "Give a path, an open file, or sentences that conllu has parsed."
+    raise refusal(f"{name} cannot be {quoted(repr(value))}", remedy)
+
+
+def sources(name: str, value: Any) -> list[Source]:
+    """An argument that is `Data`, a list of such, or None."""
+    if value is None:
+        return []
+    items = [value] if is_readable(value) or not isinstance(value, Iterable) else list(value)
+    return [source(name, item) for item in ([items] if are_token_lists(items) else items)]

@@ -1,0 +1,56 @@
+"""Significance tests from Python."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mwebench.analysis import comparison
+from mwebench.analysis.outputs import OutputFinder
+from mwebench.api import arguments
+from mwebench.api.arguments import Data, Predictions, in_python_terms, speaking_python
+from mwebench.render.comparisons import comparison_json
+from mwebench.stats.resampling import Resampling
+
+
+class Comparison(comparison.Comparison):
+    """Each system's `scores`, and the test of each of the `pairs`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `compare --format json` gives it."""
+        return comparison_json(self)
+
+
+def compare(
+    *systems: Predictions,
+    names: Sequence[str] = (),
+    metric: str | Iterable[str] = (),
+    gold: Data | None = None,
+    train: Data | Iterable[Data] = (),
+    benchmark: str | Path | None = None,
+    lang: str | Iterable[str] = (),
+    split: str | None = None,
+    resamples: int = 10_000,
+    seed: int = 0,
+) -> Comparison:
+    """Test every pair of systems: files, saved names or predictions in memory.
+
+    They may also come as one list, or as one mapping from their names.
+    `gold`, `train`, `benchmark`, `lang` and `split` are as for `Scorer`.
+    """
+    labels = arguments.texts("names", names)
+    if len(systems) == 1 and isinstance(given := systems[0], Mapping):
+        labels, systems = labels or list(map(str, given)), tuple(given.values())
+    elif len(systems) == 1 and isinstance(given, list | tuple):
+        systems = tuple(given)
+    with speaking_python():
+        finder = OutputFinder(
+            None if gold is None else arguments.source("gold", gold),
+            arguments.sources("train", train),
+            arguments.text("benchmark", benchmark, paths=True),
+            arguments.texts("lang", lang),
+            arguments.text("split", split),
+        )
+        metrics, resampling = arguments.texts("metric", metric), Resampling(resamples, seed)
+        found = comparison.compare_given(systems, labels, metrics, finder, resampling)
+    return Comparison(**vars(replace(found, notes=list(map(in_python_terms, found.notes)))))

@@ -1,0 +1,1 @@
+"""Faults, limits, and reading and writing files: what every other layer stands on."""

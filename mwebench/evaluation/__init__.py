@@ -1,0 +1,1 @@
+"""Finding the gold for a prediction, and the report on the two."""

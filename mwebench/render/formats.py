@@ -1,0 +1,65 @@
+"""The registry of output formats. A result is a `Document`, and each format renders any."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from mwebench.render import table
+from mwebench.render.table import Table
+
+
+class Document(NamedTuple):
+    """A result's views, each made only if it is asked for.
+
+    `tables` are for reading, `records` is one long table for programs, and `json` the content
+    of the JSON. `terminal` and `official` are text that stands in for the tables.
+    """
+
+    tables: Callable[[], Sequence[Table]]
+    records: Callable[[], Table] | None = None
+    json: Callable[[], Mapping[str, Any]] | None = None
+    terminal: Callable[[], str] | None = None
+    official: Callable[[], str] | None = None
+
+
+def _by_table(write: Callable[[Table], str]) -> Callable[[Document], str]:
+    return lambda document: "\n".join(map(write, document.tables()))
+
+
+def _terminal(document: Document) -> str:
+    return document.terminal() if document.terminal else _by_table(table.terminal)(document)
+
+
+def _json(document: Document) -> str:
+    import json
+
+    content = (
+        document.json()
+        if document.json
+        else {"tables": list(map(table.as_json, document.tables()))}
+    )
+    return json.dumps({"format_version": 1, **content}, indent=2, ensure_ascii=False) + "\n"
+
+
+def _csv(document: Document) -> str:
+    return table.csv(document.records()) if document.records else _by_table(table.csv)(document)
+
+
+def _official(document: Document) -> str:
+    return document.official() if document.official else _terminal(document)
+
+
+FORMATS: dict[str, Callable[[Document], str]] = {
+    "table": _terminal,
+    "json": _json,
+    "markdown": _by_table(table.markdown),
+    "html": _by_table(table.html),
+    "latex": _by_table(table.latex),
+    "csv": _csv,
+    "official": _official,
+}
+
+
+def render(content: Document | Sequence[Table], form: str) -> str:
+    """A document, or some plain tables, in one of `FORMATS`."""
+    tables: Any = content
+    return FORMATS[form](content if isinstance(content, Document) else Document(lambda: tables))

@@ -1,0 +1,1 @@
+"""Counts, and the scores, intervals and tests that follow from them."""

@@ -1,0 +1,1 @@
+"""The Task interface and the two tasks. Only this layer knows how they differ."""

@@ -1,0 +1,164 @@
+"""Predictions that do not repeat the corpus: for each sentence, its MWEs, strings or tags."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mwebench.base.faults import Fault, counted, quoted, refusal, refuse_any
+from mwebench.tasks.identification import placing, tags
+from mwebench.tasks.identification.corpus import MWE, NODE, NOWHERE, Corpus, Mwes
+from mwebench.tasks.identification.strings import ALIGNER, Span, StringFinder, pieces_of
+from mwebench.tasks.identification.words import folded
+
+
+class Quoted(NamedTuple):
+    """An MWE given as its text."""
+
+    text: str
+    category: str | None = None
+
+
+class Answer(NamedTuple):
+    """What is said of one sentence. Its `id`, `words` and `text` are checked, if it has them."""
+
+    mwes: Sequence[MWE | Quoted] = ()
+    tags: Sequence[str] | None = None
+    id: str | None = None
+    words: Sequence[str] | None = None
+    text: str | None = None
+    line: int | None = None
+
+
+class Placed(NamedTuple):
+    """Predicted MWEs on the gold's tokens. `unmatched` of the `strings` were not found."""
+
+    mwes: Mwes
+    notes: Sequence[str] = ()
+    strings: int = 0
+    unmatched: int = 0
+
+    @property
+    def aligner(self) -> str | None:
+        return ALIGNER if self.strings else None
+
+
+@dataclass(frozen=True)
+class Answers:
+    name: str
+    sentences: Sequence[Answer]
+
+    def as_corpus(self) -> Corpus:
+        """The answers with their own words, for a file that is to be the gold or be converted."""
+        if not all(answer.words for answer in self.sentences):
+            cause = "it does not have the words of its sentences"
+            raise refusal(cause, "To convert it, name the test file with --onto.", self.name)
+        words = [answer.words or () for answer in self.sentences]
+        corpus = Corpus.of_words(self.name, words, [one.line or 0 for one in self.sentences])
+        placed = self.place(corpus)
+        if placed.unmatched:
+            cause = f"{counted(placed.unmatched, 'string')} cannot be found among its own words"
+            raise refusal(cause, 'Give those MWEs as "words".', self.name)
+        return replace(corpus, mwes=placed.mwes)
+
+    def in_order_of(self, sentence_ids: Callable[[], Sequence[str]]) -> "Answers":
+        """The answers in the gold's order, if they name their sentences and the gold does too."""
+        if all(answer.id is None for answer in self.sentences) or not any(ids := sentence_ids()):
+            return self
+        # PARSEME's IDs have three fields, of which people often keep the last.
+        places: dict[str, list[int]] = defaultdict(list)
+        for at, key in enumerate(ids):
+            for name in {key, key.rpartition(" ")[2]}:
+                places[name].append(at)
+        ordered: dict[int, Answer] = {}
+        faults = []
+        for answer in self.sentences:
+            # Sentences that share an ID are taken in order.
+            if places.get(answer.id or ""):
+                ordered[places[answer.id or ""].pop(0)] = answer
+            else:
+                problem = "is given twice" if answer.id in places else "is not in the gold"
+                cause = f"the id {quoted(answer.id)} {problem}" if answer.id else "it has no id"
+                remedy = f"Use the gold's, such as {quoted(ids[0], 100)}, or no id on any line."
+                faults.append(Fault(cause, remedy, self.name, answer.line))
+        refuse_any(faults)
+        if missing := [key for at, key in enumerate(ids) if at not in ordered]:
+            cause = (
+                f"it lacks {counted(len(missing), 'sentence')}, the first {quoted(missing[0], 100)}"
+            )
+            raise refusal(cause, "Give every sentence, also those with no MWE.", self.name)
+        return Answers(self.name, [ordered[at] for at in range(len(ids))])
+
+    def place(self, corpus: Corpus) -> Placed:
+        """Put the answers, which are in the corpus's order, on its tokens."""
+        placing.check_length(corpus, self.sentences, self.name)
+        bounds, contractions = corpus.words.starts.tolist(), _contractions(corpus)
+        lists: list[Sequence[MWE]] = []
+        dropped = strings = unmatched = ambiguous = 0
+        for at, answer in enumerate(self.sentences):
+            start, end = bounds[at], bounds[at + 1]
+            self._check(answer, at, corpus, start, end, at in contractions)
+            found = [mwe for mwe in answer.mwes if isinstance(mwe, MWE)]
+            by_place: list[MWE] = []
+            if answer.tags is not None:
+                by_place, lost = tags.decode(answer.tags)
+                dropped += lost
+            if len(found) < len(answer.mwes):
+                finder = StringFinder(corpus.words.forms.text(start, end), contractions.get(at, ()))
+                for text, category in (mwe for mwe in answer.mwes if isinstance(mwe, Quoted)):
+                    strings += 1
+                    if places := finder.find(text):
+                        by_place.append(MWE(tuple(place + 1 for place in places), category))
+                    else:
+                        unmatched += 1
+                        found.append(MWE((NOWHERE,) * (len(pieces_of(text)[0]) or 1), category))
+                ambiguous += finder.ambiguous
+            if by_place:
+                ids = (corpus.words.ids[start:end] // NODE).tolist()
+                found += [
+                    MWE(tuple(ids[int(w) - 1] for w in m.words), m.category) for m in by_place
+                ]
+            lists.append(found)
+        notes = tags.dropped_notes(dropped, self.name)
+        if strings:
+            notes.append(
+                f"Of {counted(strings, 'string')} in {self.name}, {unmatched:,} unmatched (counted "
+                f"as wrong) and {ambiguous:,} ambiguous (the narrowest match is taken)."
+            )
+        return Placed(placing.from_lists(corpus, lists, self.name), notes, strings, unmatched)
+
+    def _check(
+        self, answer: Answer, at: int, corpus: Corpus, start: int, end: int, contracted: bool
+    ) -> None:
+        """Refuse an answer that is for another sentence, or for other words."""
+        for what, given in (("tag", answer.tags), ("word", answer.words)):
+            if given is not None and len(given) != end - start:
+                cause = (
+                    f"sentence {at + 1:,} has {counted(len(given), what)} for {end - start} words"
+                )
+                raise refusal(cause, "Keep the gold's words, one tag each.", self.name, answer.line)
+        if answer.words is None and answer.text is None:
+            return
+        forms = corpus.words.forms.text(start, end)
+        if answer.words == forms:
+            return
+        text = folded(answer.text or "".join(answer.words or ()))
+        words = [word for word in map(folded, forms) if word.isalnum()]
+        if 2 * sum(word in text for word in words) < len(words) - 2 * contracted:
+            cause = f"sentence {at + 1:,} is not the gold's {quoted(' '.join(forms))}"
+            raise refusal(cause, "Keep the gold's order, or give each id.", self.name, answer.line)
+
+
+def _contractions(corpus: Corpus) -> Mapping[int, Sequence[tuple[str, Span]]]:
+    """For each sentence that has range rows, their forms and the places of their words."""
+    found = defaultdict(list)
+    if corpus.contractions:
+        tokens = np.array([token for _, token, _ in corpus.contractions])
+        sentences = corpus.sentence_of(tokens).clip(max=len(corpus) - 1)
+        places = corpus.words.from_tokens(tokens) - corpus.words.starts[sentences]
+        rows = zip(corpus.contractions, sentences.tolist(), places.tolist(), strict=True)
+        for (form, _, size), sentence, place in rows:
+            found[sentence].append((form, (place, place + size - 1)))
+    return found

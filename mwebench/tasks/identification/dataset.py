@@ -1,0 +1,143 @@
+"""A corpus file as a dataset: for scoring against, training on, predicting into and blinding."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from mwebench.base.faults import counted, listed, refusal, refuse_any
+from mwebench.base.languages import UNKNOWN_LANGUAGE
+from mwebench.base.sources import Source
+from mwebench.benchmarks.declaration import Benchmark
+from mwebench.tasks.gold import Dataset, Hashes
+from mwebench.tasks.identification import placing, sentences
+from mwebench.tasks.identification.corpus import MWE, Corpus, Mwes
+from mwebench.tasks.identification.formats.registry import corpus_format, read_corpus
+from mwebench.tasks.identification.gold import CorpusGold
+from mwebench.tasks.identification.seen import Seen
+from mwebench.tasks.identification.sentences import Sentence, sentences_of
+from mwebench.tasks.identification.uploads import in_official_categories
+
+
+class CorpusDataset(Dataset):
+    """One language's sentences. `corpus` has only the columns that scoring needs."""
+
+    def __init__(self, source: Source, language: str | None = None, labels: bool = True) -> None:
+        self.sources = (source,)
+        self.language = language or UNKNOWN_LANGUAGE
+        self.format = corpus_format(source)
+        # What is not going to be scored against is read for a system, and so in full at once.
+        self.corpus = read_corpus(source, ("LEMMA",) if labels else sentences.COLUMNS)
+        if labels:
+            refuse_any(self.corpus.faults)
+        else:
+            words = self.corpus.words.to_tokens(np.arange(len(self.corpus.words.ids)))
+            self.corpus = self._full = replace(self.corpus, mwes=Mwes.of([]), unannotated=words)
+
+    @cached_property
+    def _full(self) -> Corpus:
+        return read_corpus(self.sources[0], sentences.COLUMNS)
+
+    @cached_property
+    def with_contractions(self) -> Corpus:
+        """The corpus with its range rows, which only strings need."""
+        return self.format.with_contractions(self.sources[0], self.corpus)
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    @property
+    def languages(self) -> list[str]:
+        return [self.language]
+
+    @property
+    def is_labelled(self) -> bool:
+        return not self.format.is_blind(self.corpus)
+
+    @property
+    def hashes(self) -> Hashes:
+        return Hashes(self.corpus.words.hash)
+
+    def only(self, *languages: str) -> "CorpusDataset":
+        if list(languages) != self.languages:
+            cause = f"one gold file is one language, not {listed(languages)}"
+            raise refusal(cause, "Give --lang once.", self.name)
+        return self
+
+    def subset(self, places: Sequence[int]) -> "CorpusDataset":
+        content = self.format.select(self.sources[0], self.corpus, places)
+        return CorpusDataset(Source.from_bytes(self.name, content), self.language)
+
+    def examples(self, blind: bool = False) -> list[Sentence]:
+        """Weak MWEs are left out, as the exact-match scores leave them out."""
+        return sentences_of(self._full, self.language, None if blind else self.corpus.mwes.strong())
+
+    def unannotated(self) -> set[int]:
+        """Sentences with `_` on some words and no MWE."""
+        open_ones = self.corpus.sentence_of(self.corpus.unannotated).tolist()
+        return set(open_ones) - set(self.corpus.mwes.sentence.tolist())
+
+    def texts(self) -> list[str]:
+        words = self.corpus.words
+        spans = words.forms.spans(words.starts[:-1], words.starts[1:] - 1)
+        return [unicodedata.normalize("NFC", "".join(span.decode().split())) for span in spans]
+
+    def sentence_ids(self) -> list[str]:
+        """Each sentence's ID, or an empty one."""
+        return self.format.sentence_ids(self.sources[0], self.corpus)
+
+    def gold(
+        self, seen: Sequence[Source] | None = None, main_metric: str = "", partial: bool = False
+    ) -> CorpusGold:
+        corpus = self.corpus
+        if not self.is_labelled:
+            cause = "this is a blind file, with no annotations to score against"
+            raise refusal(cause, "Give the annotated file as the gold.", self.name)
+        if len(blank := corpus.unannotated) and not partial:
+            cause = f'the gold has "_" (not annotated) on {counted(len(blank), "word")}'
+            remedy = 'Write "*" on words that are in no MWE.'
+            raise refusal(cause, remedy, self.name, int(corpus.lines[blank[0]]))
+        known = None if seen is None else Seen.of(map(read_corpus, seen), not corpus.has_lemmas)
+        files = [*self.sources, *(seen or ())]
+        return CorpusGold(self, corpus, self.format, known, files, main_metric)
+
+    def standoff(
+        self, predictions: Sequence[Sequence[MWE]], benchmark: Benchmark | None = None
+    ) -> str:
+        mwes = in_official_categories(self._placed(predictions), benchmark)
+        return placing.to_standoff(self.corpus, mwes)
+
+    def annotated_file(
+        self, predictions: Sequence[Sequence[MWE]], setting: str | None = None
+    ) -> bytes:
+        return self.with_mwes(self._placed(predictions))
+
+    def _placed(self, predictions: Sequence[Sequence[MWE]]) -> Mwes:
+        """A system's MWEs on the tokens, less those that this format cannot hold."""
+        held = [self.format.expressible(mwes) if mwes else () for mwes in predictions]
+        return placing.from_lists(self.corpus, placing.with_file_ids(self.corpus, held))
+
+    def with_mwes(self, mwes: Mwes, official: bool = False) -> bytes:
+        """The file with these MWEs for its own; if `official`, as a shared task takes it."""
+        placed = mwes.select(np.flatnonzero(mwes.last < len(self.corpus.ids)))
+        return self.format.refill(self.sources[0], self.corpus, placed, official)
+
+    def blind_file(self) -> bytes:
+        return self.format.refill(self.sources[0], self.corpus, None, official=True)
+
+    def statistics(self, seen: Sequence[Source] | None) -> dict[str, int | float | str | None]:
+        sizes = {"Sentences": len(self), "Words": len(self.corpus.words.ids)}
+        if not self.is_labelled:
+            return sizes | dict.fromkeys(["MWEs", "% gappy", "% unseen", "Categories"])
+        side = self.gold(seen, partial=True).side
+        mwes = side.mwes
+        shares = {
+            title: float(side.labels[name].mean()) if name in side.labels and len(mwes) else None
+            for title, name in (("% gappy", "continuity"), ("% unseen", "seen"))
+        }
+        categories = Counter(mwes.categories[at] for at in mwes.category.tolist()).most_common()
+        names = ", ".join(f"{name} {count}" for name, count in categories)
+        return {**sizes, "MWEs": len(mwes), **shares, "Categories": names}

@@ -1,0 +1,1 @@
+"""The kinds of file that hold MWEs. Each module has one `CorpusFormat`, or what they share."""

@@ -1,0 +1,107 @@
+"""CoAM's records, as a JSON list or as JSON Lines. Their indices count from 0."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+from msgspec import Struct
+
+from mwebench.base.faults import refusal
+from mwebench.base.sources import Source
+from mwebench.tasks.identification import placing
+from mwebench.tasks.identification.corpus import MWE, Corpus
+from mwebench.tasks.identification.formats.base import CorpusFormat
+from mwebench.tasks.identification.formats.json_lines import is_json, records
+from mwebench.tasks.identification.sentences import Sentence
+
+_REMEDY = (
+    'A CoAM record has "tokens", each with "idx" and "surface", and "mwes", each with "indices".'
+)
+
+
+class _Token(Struct, gc=False):
+    idx: int
+    surface: str
+    lemma: str | None = None
+    pos: str | None = None
+    head: int | None = None
+
+
+class _Mwe(Struct):
+    indices: list[int]
+    type: str | None = None
+
+
+class _Record(Struct, kw_only=True):
+    id: str | int = ""
+    text: str = ""
+    tokens: list[_Token]
+    mwes: list[_Mwe]
+
+
+class Coam(CorpusFormat):
+    name = "coam"
+    suffixes = (".json",)
+
+    def recognises(self, source: Source) -> bool:
+        return is_json(source) and b'"surface"' in source.head and b'"idx"' in source.head
+
+    def read(self, source: Source, columns: Sequence[str]) -> Corpus:
+        found = list(records(source, _Record, _REMEDY))
+        lists: list[list[MWE]] = []
+        heads = []
+        for line, record in found:
+            places = {token.idx: at for at, token in enumerate(record.tokens, 1)}
+            indices = [index for mwe in record.mwes for index in mwe.indices or [-1]]
+            if not places or not all(index in places for index in indices):
+                cause = (
+                    f"record {len(lists) + 1:,} has no tokens, or an MWE on an idx that it lacks"
+                )
+                raise refusal(cause, _REMEDY, source.name, line)
+            lists.append(
+                [MWE(tuple(map(places.__getitem__, m.indices)), _category(m)) for m in record.mwes]
+            )
+            for token in record.tokens if "HEAD" in columns else ():
+                # The root is its own head, as spaCy has it.
+                head = "_" if token.head is None else places.get(token.head, "_")
+                heads.append("0" if token.head == token.idx else str(head))
+        tokens = [token for _, record in found for token in record.tokens]
+        cells = {
+            "LEMMA": (_cell(t.lemma) for t in tokens),
+            "UPOS": (_cell(t.pos) for t in tokens),
+            "HEAD": iter(heads),
+        }
+        corpus = Corpus.of_words(
+            source.name,
+            [[_cell(token.surface) for token in record.tokens] for _, record in found],
+            [line or 0 for line, _ in found],
+            **{name: cells[name] for name in columns if name in cells},
+        )
+        return replace(corpus, mwes=placing.from_lists(corpus, lists, source.name))
+
+    def is_blind(self, corpus: Corpus) -> bool:
+        return not len(corpus.mwes)
+
+    def sentence_ids(self, source: Source, corpus: Corpus) -> list[str]:
+        return [str(record.id) for _, record in records(source, _Record, _REMEDY)]
+
+    def write(self, sentences: Sequence[Sentence], ids: Sequence[str]) -> bytes:
+        found = []
+        for one, key in zip(sentences, ids, strict=True):
+            rows = enumerate(zip(one.forms, one.lemmas, one.tags, one.heads, strict=True))
+            tokens = [
+                _Token(at, form, lemma, tag, {-1: None, 0: at}.get(head, head - 1))
+                for at, (form, lemma, tag, head) in rows
+            ]
+            mwes = [_Mwe([int(word) - 1 for word in m.words], m.category) for m in one.mwes]
+            found.append(_Record(id=key, text=" ".join(one.forms), tokens=tokens, mwes=mwes))
+        return msgspec.json.Encoder().encode_lines(found)
+
+
+def _cell(text: str | None) -> str:
+    return (text or "").replace("\t", " ").replace("\n", " ").strip() or "_"
+
+
+def _category(mwe: _Mwe) -> str | None:
+    return re.sub(r"[\s;:,]+", "_", mwe.type) if mwe.type else None

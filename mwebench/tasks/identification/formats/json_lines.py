@@ -1,0 +1,115 @@
+"""JSON Lines: an object for each sentence, with its MWEs as strings, word IDs or tags."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from mwebench.base.faults import MAX_FAULTS, Fault, quoted, refusal, refuse_any
+from mwebench.base.sources import Source
+from mwebench.tasks.identification import tags
+from mwebench.tasks.identification.answers import Answer, Answers, Quoted
+from mwebench.tasks.identification.corpus import MWE, Corpus
+from mwebench.tasks.identification.formats.base import CorpusFormat
+from mwebench.tasks.identification.sentences import Sentence
+
+T = TypeVar("T")
+
+_EXAMPLE = 'Write each sentence as {"mwes": ["gave up", {"words": [4, 7], "category": "VID"}]}.'
+
+
+class _Mwe(Struct, omit_defaults=True):
+    text: str | None = None
+    words: list[int | str] | None = None
+    category: str | None = None
+
+
+class _Sentence(Struct, omit_defaults=True):
+    id: str | int | None = None
+    text: str | None = None
+    tokens: list[str] | None = None
+    tags: list[str] | None = None
+    mwes: list[str | _Mwe] | None = None
+
+
+class JsonLines(CorpusFormat):
+    name = "jsonl"
+    suffixes = (".jsonl",)
+
+    def recognises(self, source: Source) -> bool:
+        return is_json(source) and (b'"mwes"' in source.head or b'"tags"' in source.head)
+
+    def read(self, source: Source, columns: Sequence[str]) -> Answers:
+        found = records(source, _Sentence, _EXAMPLE)
+        return Answers(source.name, [_answer(one, source.name, line) for line, one in found])
+
+    def sentence_ids(self, source: Source, corpus: Corpus) -> list[str]:
+        return [answer.id or "" for answer in self.read(source, ()).sentences]
+
+    def write(self, sentences: Sequence[Sentence], ids: Sequence[str]) -> bytes:
+        def described(one: Sentence, mwe: MWE) -> _Mwe:
+            text = " ".join(one.forms[int(word) - 1] for word in mwe.words)
+            return _Mwe(text, list(mwe.words), mwe.category)
+
+        return msgspec.json.Encoder().encode_lines(
+            _Sentence(
+                key or None, tokens=list(one.forms), mwes=[described(one, m) for m in one.mwes]
+            )
+            for one, key in zip(sentences, ids, strict=True)
+        )
+
+
+def is_json(source: Source) -> bool:
+    return source.head.removeprefix(b"\xef\xbb\xbf").lstrip(b"[ \t\r\n").startswith(b"{")
+
+
+def records(source: Source, kind: type[T], remedy: str) -> Iterator[tuple[int | None, T]]:
+    """The objects of a JSON Lines file with their lines, or those of one JSON list."""
+    text, decoder = source.text(), msgspec.json.Decoder(kind)
+    if not text.strip():
+        raise refusal("the file is empty", "Check that it was written to the end.", source.name)
+    faults: list[Fault] = []
+    items: list[Any]
+    if text.lstrip().startswith("["):
+        try:
+            items = [(None, raw) for raw in msgspec.json.decode(text, type=list[msgspec.Raw])]
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise refusal(f"this is not JSON ({error})", remedy, source.name) from error
+    else:
+        items = [(at, line) for at, line in enumerate(text.split("\n"), 1) if line.strip()]
+    for number, (line, item) in enumerate(items, 1):
+        try:
+            yield line, decoder.decode(item)
+        except (msgspec.DecodeError, RecursionError) as error:
+            cause = f"sentence {number:,} cannot be read ({error})"
+            faults.append(Fault(cause, remedy, source.name, line))
+            if len(faults) > MAX_FAULTS:
+                break
+    refuse_any(faults)
+
+
+def _answer(given: _Sentence, name: str, line: int | None) -> Answer:
+    """Tags are read only where there is no list of MWEs, since files use the key for others."""
+    if given.mwes is None:
+        if given.tags is None:
+            raise refusal(
+                'it has no "mwes"', f"{_EXAMPLE} With none, the list is empty.", name, line
+            )
+        for wrong in (tag for tag in given.tags if not tags.is_tag(tag)):
+            raise refusal(f"{quoted(wrong)} is not a tag", "Give tags such as B-VID.", name, line)
+    mwes: list[MWE | Quoted] = []
+    for mwe in given.mwes or ():
+        if isinstance(mwe, str):
+            mwes.append(Quoted(mwe))
+        elif mwe.words and (given.tokens or not (mwe.text and given.text)):
+            mwes.append(MWE(tuple(mwe.words), mwe.category))
+        elif mwe.text:
+            # Word numbers beside a sentence's raw text count another tokeniser's words.
+            mwes.append(Quoted(mwe.text, mwe.category))
+        else:
+            raise refusal('an MWE has neither "text" nor "words"', _EXAMPLE, name, line)
+    key = None if given.id is None else str(given.id)
+    own_tags = given.tags if given.mwes is None else None
+    words = given.tokens and [" ".join(word.split()) for word in given.tokens]
+    return Answer(mwes, own_tags, key, words, given.text, line)
