@@ -153,7 +153,8 @@ def test_a_seed_joins_an_old_entry(cli, release, name, stored):
         before
     )
     expected = old_entries("printed/results-with-more-seeds.json")[name]
-    assert_same(entries(cli)[name], figures(expected))
+    chosen = ["--lang", "EN,FR"] if name == "bilingual" else []
+    assert_same(entries(cli, *chosen)[name], figures(expected))
 
 
 def test_a_seed_joins_an_entry_of_0_1_0(cli, release):

@@ -12,7 +12,7 @@ from mwebench.base.sources import Source
 from mwebench.tasks.identification import placing
 from mwebench.tasks.identification.corpus import MWE, Corpus
 from mwebench.tasks.identification.formats.base import CorpusFormat
-from mwebench.tasks.identification.formats.json_lines import is_json, records
+from mwebench.tasks.identification.formats.json_lines import has_token_objects, is_json, records
 from mwebench.tasks.identification.sentences import Sentence
 
 _REMEDY = (
@@ -45,7 +45,7 @@ class Coam(CorpusFormat):
     suffixes = (".json",)
 
     def recognises(self, source: Source) -> bool:
-        return is_json(source) and b'"surface"' in source.head and b'"idx"' in source.head
+        return is_json(source) and has_token_objects(source)
 
     def read(self, source: Source, columns: Sequence[str]) -> Corpus:
         found = list(records(source, _Record, _REMEDY))

@@ -38,7 +38,8 @@ class JsonLines(CorpusFormat):
     suffixes = (".jsonl",)
 
     def recognises(self, source: Source) -> bool:
-        return is_json(source) and (b'"mwes"' in source.head or b'"tags"' in source.head)
+        has_answers = b'"mwes"' in source.head or b'"tags"' in source.head
+        return is_json(source) and has_answers and not has_token_objects(source)
 
     def read(self, source: Source, columns: Sequence[str]) -> Answers:
         found = records(source, _Sentence, _EXAMPLE)
@@ -62,6 +63,11 @@ class JsonLines(CorpusFormat):
 
 def is_json(source: Source) -> bool:
     return source.head.removeprefix(b"\xef\xbb\xbf").lstrip(b"[ \t\r\n").startswith(b"{")
+
+
+def has_token_objects(source: Source) -> bool:
+    """Whether its tokens are objects, as CoAM's are."""
+    return b'"surface"' in source.head and b'"idx"' in source.head
 
 
 def records(source: Source, kind: type[T], remedy: str) -> Iterator[tuple[int | None, T]]:
