@@ -6,6 +6,8 @@ import string
 import torch
 import transformers
 
+from mwebench import Sentence
+
 SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 FILLER = "the old dog cat saw near red house tree they big river".split()
 WORDS = [*FILLER, *"take walk give up kick bucket hot potato cold feet really cooked".split()]
@@ -32,6 +34,11 @@ def save_model(folder, kind=transformers.BertForMaskedLM, **options):
     kind(config).save_pretrained(folder)
     words.save_pretrained(folder)
     return str(folder)
+
+
+def sentence(forms, mwes=()):
+    blank = ("_",) * len(forms)
+    return Sentence("XX", tuple(forms), tuple(forms), blank, (-1,) * len(forms), blank, tuple(mwes))
 
 
 def cupt(count, seed):

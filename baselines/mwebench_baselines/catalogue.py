@@ -83,7 +83,13 @@ _IDIOMATICITY = [
     ),
 ]
 
-_PRESETS = {"bert": {"one_shot": {"context": False, "mwe": True}}}
+_ENGLISH = ("streusle", "dimsum", "coam")
+_PRESETS: dict[str, dict[str, dict[str, object]]] = {
+    "mtlb-struct": {name: {"encoder": configs.ENGLISH_BERT} for name in _ENGLISH},
+    "linker": {name: {"encoder": configs.ROBERTA_BASE} for name in _ENGLISH},
+    "bert": {"one_shot": {"context": False, "mwe": True}},
+    "helsinki": {"one_shot": {"pairs": True}},
+}
 
 RECIPES = [
     Recipe(

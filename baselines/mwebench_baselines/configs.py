@@ -6,11 +6,13 @@ from typing import Literal
 from mwebench_baselines.settings import OFF, setting
 
 MBERT = "google-bert/bert-base-multilingual-cased"
+ENGLISH_BERT = "google-bert/bert-base-cased"
+ROBERTA_BASE = "FacebookAI/roberta-base"
 XLMR_BASE = "FacebookAI/xlm-roberta-base"
 DISTILUSE = "sentence-transformers/distiluse-base-multilingual-cased-v1"
 MPNET = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 
-_ENCODER = "A Hugging Face encoder, or a folder that holds one."
+_ENCODER = "A Hugging Face encoder, as NAME or NAME@REVISION, or a folder that holds one."
 _EPOCHS = "Passes over the training data."
 _BATCH = "Sentences in each step."
 _RATE = "The encoder's peak learning rate."
@@ -33,7 +35,7 @@ class LexiconConfig:
 
 @dataclass(frozen=True)
 class Training:
-    """What the shared loop reads."""
+    """The settings of every system that fine-tunes an encoder."""
 
     encoder: str = setting(MBERT, _ENCODER)
     epochs: int | None = setting(10, _EPOCHS, 1)
@@ -45,6 +47,10 @@ class Training:
     weight_decay: float = setting(0.01, "AdamW's weight decay.", 0, 1)
     max_pieces: int = setting(256, f"{_PIECES} Longer sentences are read in windows.", 16)
     freeze_embeddings: bool = setting(True, "Leave the encoder's word embeddings as they are.")
+    frozen_layers: int = setting(0, "Leave the embeddings and this many low layers as they are.")
+    rank: int = setting(
+        0, "Train only a low-rank update of this rank, at about ten times the rate; 0: all.", 0, 256
+    )
     group_by_length: bool = setting(True, "Batch sentences of like length.")
     precision: Literal["auto", "float32"] = setting("auto", _PRECISION)
 
@@ -135,8 +141,10 @@ class TransConfig:
     @property
     def unused_models(self) -> list[str]:
         """Back-translation needs both directions, so either switches it off."""
-        both = ["from_english", "to_english"] * (OFF in {self.from_english, self.to_english})
-        return [*both, *getattr(self, "irrelevant_models", ())]
+        unused = list(getattr(self, "irrelevant_models", ()))
+        if OFF in {self.from_english, self.to_english}:
+            unused += ["from_english", "to_english"]
+        return unused
 
     @property
     def is_possible(self) -> bool:
@@ -161,7 +169,8 @@ class HelsinkiConfig(FeaturesConfig):
     )
     trans_override: bool = setting(False, "A failed back-translation means idiomatic.")
     encoder: str = setting(MBERT, "The multilingual encoder.", model=True)
-    english_encoder: str = setting("google-bert/bert-base-cased", "For ml1 and ml2.", model=True)
+    english_encoder: str = setting(ENGLISH_BERT, "For ml1 and ml2.", model=True)
+    pairs: bool = setting(False, "`encoder` reads the sentence and MWE, not three sentences.")
     epochs: int = setting(9, _EPOCHS, 1)
     rate: float = setting(2e-5, _RATE, 0, 1)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from mwebench.base.faults import Fault, listed, quoted, refuse_any
+from mwebench_baselines.neural.revisions import pinned, revision_of, split_revision
 
 T = TypeVar("T")
 OFF = "off"
@@ -80,9 +81,24 @@ def changed(config: Any) -> dict[str, Any]:
 
 
 def model_key(name: str) -> str:
-    """A model's name and, for a folder, what shows that its files have changed."""
+    """What changes when a model does: its revision on the hub, or the times of a folder's files."""
     files = sorted(Path(name).glob("*")) if Path(name).is_dir() else []
-    return repr([name, *((path.name, path.stat().st_mtime_ns) for path in files)])
+    return repr([pinned(name), *((path.name, path.stat().st_mtime_ns) for path in files)])
+
+
+def revisions(config: Any) -> dict[str, str]:
+    """The commit of each model of the hub that a configuration uses, by the model's name."""
+    return {name: commit for name in models(config).values() if (commit := revision_of(name))}
+
+
+def at_revisions(config: Any, commits: Mapping[str, str]) -> Any:
+    """The configuration, with its models fixed at the commits that `revisions` gave."""
+    fixed = {
+        key: f"{split_revision(name)[0]}@{commits[name]}"
+        for key, name in models(config).items()
+        if name in commits
+    }
+    return dataclasses.replace(config, **fixed)
 
 
 def models(config: Any) -> dict[str, str]:

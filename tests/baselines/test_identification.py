@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import torch
 
+from mwebench import MWE
 from mwebench_baselines.configs import LinkerConfig
 from mwebench_baselines.identification.linker import Linker
 from mwebench_baselines.neural import checkpoint
@@ -97,6 +98,18 @@ def test_seeded_and_resumed_runs_are_identical(encoder, monkeypatch, tmp_path, c
             train(encoder, 0, tmp_path)
     assert torch.equal(whole, train(encoder, 0, tmp_path))
     assert "Resuming from step 4 of 9" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("annotated", [[(1, 2), (3, 4)], [(1, 2), (2, 3)]])
+def test_linker_predicts_overlaps_only_if_training_has_them(encoder, annotated):
+    example = tiny.sentence("the old red dog".split(), map(MWE, annotated))
+    linker = Linker(LinkerConfig(encoder, threshold=0.01), Setup())
+    linker.prepare([example])
+    linker.network.head.links.bias.data.fill_(5)
+    (found,) = linker.predict([example])
+    words = [word for mwe in found for word in mwe.words]
+    assert words
+    assert (len(set(words)) < len(words)) == ((2, 3) in annotated)
 
 
 def test_out_of_memory_gives_advice(cli, encoder, monkeypatch):

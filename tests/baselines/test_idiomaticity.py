@@ -15,9 +15,11 @@ from mwebench import Use
 from mwebench_baselines.configs import XLMR_BASE, HelsinkiConfig
 from mwebench_baselines.experiments.grid import model_is_here
 from mwebench_baselines.idiomaticity import extraction
-from mwebench_baselines.idiomaticity.helsinki import combine
+from mwebench_baselines.idiomaticity.helsinki import Helsinki, combine
 from mwebench_baselines.idiomaticity.models import MASK, Models
 from mwebench_baselines.idiomaticity.surface import locate
+from mwebench_baselines.running.request import Request
+from mwebench_baselines.system import Setup
 from tests import tiny
 from tests.helpers import DATA, needs_data, read_uses, write
 
@@ -202,6 +204,13 @@ def test_helsinki_variants_reuse_their_parts(cli, models, encoder, home):
     assert labels(cli("predict", "out", "dev.csv").stdout) == labels(
         Path("out/predictions/dev/task2_subtaska.csv").read_text()
     )
+
+
+@pytest.mark.parametrize(("setting", "sees_mwe"), [("zero-shot", False), ("one-shot", True)])
+def test_helsinki_gives_its_multilingual_model_the_input_of_the_setting(setting, sees_mwe):
+    config = Request("helsinki", benchmark=f"semeval-2022-{setting}").config
+    part = Helsinki(config, Setup()).parts["rest"].config
+    assert (part.mwe, part.context) == (sees_mwe, not sees_mwe)
 
 
 def test_missing_models_stop_the_run_before_training(cli, models):

@@ -1,29 +1,26 @@
 """Links, windows and the tree CRF."""
 
-from itertools import product
+from dataclasses import replace
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 import torch
 
 import mwebench
-from mwebench import MWE, Sentence
+from mwebench import MWE
 from mwebench_baselines.identification import links
-from mwebench_baselines.identification.hints import Hints
+from mwebench_baselines.identification.hints import Hints, study_lexicon, study_syntax
 from mwebench_baselines.identification.tree_crf import is_tree, tree_loss
 from mwebench_baselines.identification.windows import windows
 from mwebench_baselines.neural.network import Encoder
 from tests.helpers import DATA, read_sentences
+from tests.tiny import sentence
 
 
 def round_trip(length, mwes):
     found = links.decode(links.encode(length, mwes).astype(float), 0.5)
     return [MWE(tuple(word + 1 for word in words)) for words, _ in found]
-
-
-def sentence(forms, mwes=()):
-    blank = ("_",) * len(forms)
-    return Sentence("XX", tuple(forms), tuple(forms), blank, (-1,) * len(forms), blank, tuple(mwes))
 
 
 def test_links_express_gaps_overlaps_nesting_and_single_words():
@@ -84,9 +81,53 @@ def test_every_word_is_in_one_window_core(encoder, seed):
         assert (pieces == loaded.tokenizer.sep_token_id).sum() == 1
 
 
+def hints_from(train):
+    return Hints(study_syntax(train) | study_lexicon(train))
+
+
 def test_a_training_sentence_does_not_hint_at_its_own_labels():
     once, twice = (sentence(forms, [MWE((1, 2))]) for forms in (["give", "up"], ["take", "off"]))
-    hints = Hints(Hints.study([once, twice, twice]))
-    assert not hints.of(once, training=True)["pair_rate"].any()
-    assert hints.of(once, training=False)["pair_rate"][0, 1]
-    assert hints.of(twice, training=True)["pair_rate"][0, 1]
+    hints = hints_from([once, twice, twice])
+    in_training, later = (hints.lexicon([once, twice], training) for training in (True, False))
+    assert [bool(one["pair_rate"].any()) for one in in_training] == [False, True]
+    assert all(one["pair_rate"][0, 1] for one in later)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pair_tallies_equal_a_plain_count(seed):
+    rng, train = np.random.default_rng(seed), []
+    for size in rng.integers(2, 30, 25):
+        words = tuple(sorted((rng.choice(size, 2, replace=False) + 1).tolist()))
+        train.append(sentence(rng.choice(list("abcdefghijkl"), size).tolist(), [MWE(words)]))
+
+    def pair(one, words):
+        return "\t".join(sorted(f"XX {one.forms[word - 1]}" for word in words))
+
+    def together(one):
+        near = (two for two in combinations(range(1, len(one) + 1), 2) if two[1] - two[0] <= 10)
+        return {pair(one, words) for words in (*near, one.mwes[0].words)}
+
+    annotated = [pair(one, one.mwes[0].words) for one in train]
+    assert study_lexicon(train)["pairs"] == {
+        name: [annotated.count(name), sum(name in together(one) for one in train)]
+        for name in annotated
+    }
+    for one, hints in zip(train, hints_from(train).lexicon(train, False), strict=True):
+        known = [
+            two for two in combinations(range(1, len(one) + 1), 2) if pair(one, two) in annotated
+        ]
+        assert (np.argwhere(hints["pair_rate"]) + 1).tolist() == list(map(list, known))
+
+
+def test_paths_count_the_steps_up_and_down_the_tree():
+    # A chain 5 -> 4 -> 3 -> 2 -> 1, with 6 under 2 and 7 unattached.
+    tree = replace(sentence("abcdefg"), heads=(0, 1, 2, 3, 4, 2, -1))
+    _, hints = hints_from([tree]).syntax([sentence("ab"), tree])
+    code = lambda up, down: 2 + 4 * up + down  # noqa: E731
+    assert hints["path"][4].tolist() == [1, *(code(up, 0) for up in (3, 2, 1, 0)), code(3, 1), 0]
+    assert hints["path"][5, 3] == code(1, 2)
+
+
+def test_of_overlapping_mwes_the_most_confident_stays():
+    weak, strong, apart = MWE((1, 2), None, 0.5), MWE((2, 4), None, 0.9), MWE((1, 3), None, 0.4)
+    assert links.without_overlaps([weak, strong, apart]) == [strong, apart]

@@ -7,12 +7,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from mwebench.base.extras import needing
 from mwebench.base.faults import listed, quoted, refusal
 from mwebench.base.languages import language_codes
 from mwebench.base.typed_files import read_toml
 from mwebench.benchmarks.declaration import find_benchmark
 from mwebench_baselines import settings
+from mwebench_baselines.neural.revisions import cached_revision
 from mwebench_baselines.running.datasets import Dataset
 from mwebench_baselines.running.planning import plan, target_languages
 from mwebench_baselines.running.request import Request
@@ -189,10 +189,4 @@ def _has_data(request: Request, language: str) -> bool:
 
 
 def model_is_here(name: str) -> bool:
-    with needing("baselines", "This experiment"):
-        from huggingface_hub import try_to_load_from_cache
-
-    try:
-        return Path(name).is_dir() or isinstance(try_to_load_from_cache(name, "config.json"), str)
-    except ValueError:
-        return False
+    return Path(name).is_dir() or cached_revision(name) is not None

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -14,14 +16,18 @@ from mwebench.tasks.identification.corpus import MWE
 from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.configs import LinkerConfig
 from mwebench_baselines.identification import links
-from mwebench_baselines.identification.hints import PATHS, RATES, Hints
-from mwebench_baselines.identification.windows import windows
+from mwebench_baselines.identification.hints import PATHS, RATES, Hints, study_lexicon, study_syntax
+from mwebench_baselines.identification.windows import Window, windows
 from mwebench_baselines.neural.base import Neural
 from mwebench_baselines.neural.network import Batch, Head, Item, word_vectors
 
+# The widths of a word's vector, of each side of the bilinear term, and of a pair's vector.
 _WORD, _SIDE, _PAIR = 384, 192, 128
 _DISTANCES = 16
+# Room for one flag for each distance, path and rate.
 _PAIR_HINTS = 48
+# For syntax and for the lexicon: the hints about a word, and the one about a pair.
+_HINT_GROUPS = [(("tag", "relation"), "path"), (("word_rate",), "pair_rate")]
 _MOST_REPEATS = 5
 
 
@@ -49,33 +55,29 @@ class LinkHead(Head):
         self.roles = nn.Linear(_WORD, 2)
         nn.init.constant_(self.roles.bias, -3)
 
-    def _shown(self, batch: Batch) -> Batch:
-        """The hints that are switched on. Training hides some, so that none is relied on."""
-        config, rows = self.config, len(batch["first"])
-        groups = {
-            ("tag", "relation", "path"): config.syntax,
-            ("word_rate", "pair_rate"): config.lexicon,
-        }
-        hiding = config.hint_dropout if self.training else 0
-        draws = (
-            torch.rand(len(groups), rows, device=batch["first"].device) >= hiding
-            if hiding
-            else None
-        )
-        shown = {}
-        for at, (names, used) in enumerate(groups.items()):
-            for name in names:
-                hint = (
-                    batch[name].long() if used else torch.zeros_like(batch[name], dtype=torch.long)
-                )
-                shown[name] = (
-                    hint if draws is None else hint * draws[at].view(-1, *[1] * (hint.ndim - 1))
-                )
-        return shown
+    def _visible_hints(self, batch: Batch) -> Batch:
+        """Every hint, with 0 where the batch lacks it.
+
+        Training hides a sentence's syntax or lexicon now and then, so that neither is relied on.
+        """
+        first = batch["first"]
+        rows, size = first.shape
+        shown = first.new_ones(len(_HINT_GROUPS), rows, dtype=torch.bool)
+        if self.training and self.config.hint_dropout:
+            shown = torch.rand(shown.shape, device=first.device) >= self.config.hint_dropout
+        hints = {}
+        for (of_words, of_pairs), kept in zip(_HINT_GROUPS, shown, strict=True):
+            for name in of_words:
+                hints[name] = batch.get(name, torch.zeros_like(first)).where(kept[:, None], 0)
+            pairs = (
+                batch[of_pairs].long() if of_pairs in batch else first.new_zeros(rows, size, size)
+            )
+            hints[of_pairs] = pairs.where(kept[:, None, None], 0)
+        return hints
 
     def _scores(self, hidden: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         """The words' vectors, and the links' logits as [batch, from, to, kind]."""
-        hints = self._shown(batch)
+        hints = self._visible_hints(batch)
         words = self.project(self.dropout(word_vectors(hidden, batch["first"])))
         for name, table in self.hints.items():
             words = words + table(hints[name])
@@ -120,13 +122,19 @@ class LinkHead(Head):
 
 
 class Linker(Neural[LinkerConfig, Sentence]):
+    """Finds MWEs with gaps and overlaps, each with a category and a confidence."""
+
     hints: Hints
 
     def study(self, train: Sequence[Sentence]) -> dict[str, Any]:
         used: dict[str, set[str]] = defaultdict(set)
         for sentence in train:
             used[sentence.language].update(mwe.category or "" for mwe in sentence.mwes)
-        return Hints.study(train) | {
+        # What is switched off learns from no sentences, so the model holds none of their words.
+        return {
+            **study_syntax(train if self.config.syntax else []),
+            **study_lexicon(train if self.config.lexicon else []),
+            "overlaps": any(links.overlap(sentence.mwes) for sentence in train),
             "categories": sorted(set().union(*used.values())) or [""],
             "languages": {language: sorted(names) for language, names in used.items()},
         }
@@ -154,7 +162,8 @@ class Linker(Neural[LinkerConfig, Sentence]):
             for language, size in sizes.items()
         }
         items: list[Item] = []
-        for window in windows(train, self.encoder, self.config.max_pieces):
+        cut = windows(train, self.encoder, self.config.max_pieces)
+        for window, item in zip(cut, self._inputs(cut, training=True), strict=True):
             sentence = window.sentence
             mwes = [
                 (int(mwe.words[0]) - 1, int(mwe.words[-1]) - 1, categories[mwe.category or ""])
@@ -164,13 +173,12 @@ class Linker(Neural[LinkerConfig, Sentence]):
                 "links": links.encode(len(sentence), sentence.mwes),
                 "mwes": np.array(mwes or [(0, 0, 0)]),
             }
-            item = window.item | self.hints.of(sentence, training=True) | targets
-            items += [item] * repeats[sentence.language]
+            items += [{**item, **targets}] * repeats[sentence.language]
         return items
 
     def predict(self, examples: Sequence[Sentence]) -> list[list[MWE]]:
         cut = windows(examples, self.encoder, self.config.max_pieces)
-        items = [window.item | self.hints.of(window.sentence, training=False) for window in cut]
+        items = self._inputs(cut, training=False)
         names = self.learnt["categories"]
         allowed = {
             language: [names.index(name) for name in used]
@@ -190,4 +198,16 @@ class Linker(Neural[LinkerConfig, Sentence]):
                     category = names[options[logits[options].argmax()]] or None
                     numbers = tuple(window.start + word + 1 for word in words)
                     found[window.index].append(MWE(numbers, category, confidence))
+        if not self.learnt.get("overlaps", True):
+            found = list(map(links.without_overlaps, found))
         return [sorted(mwes, key=lambda mwe: mwe.words) for mwes in found]
+
+    def _inputs(self, cut: Sequence[Window], training: bool) -> list[Item]:
+        """Each window's pieces, with the hints that are switched on."""
+        sentences = [window.sentence for window in cut]
+        parts = [[window.item for window in cut]]
+        if self.config.syntax:
+            parts.append(self.hints.syntax(sentences))
+        if self.config.lexicon:
+            parts.append(self.hints.lexicon(sentences, training))
+        return [reduce(or_, row) for row in zip(*parts, strict=True)]

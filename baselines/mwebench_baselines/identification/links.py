@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from mwebench.base.arrays import Bools, Floats
-from mwebench.tasks.identification.corpus import MWE
+from mwebench.tasks.identification.corpus import MWE, WordId
 
 NEXT, SPAN = range(2)
 
@@ -24,6 +24,12 @@ def encode(length: int, mwes: Iterable[MWE]) -> Bools:
         for word, following in pairwise(words):
             links[word, following, NEXT] = True
     return links
+
+
+def overlap(mwes: Iterable[MWE]) -> bool:
+    """Whether any word is in two of the MWEs."""
+    words = [word for mwe in mwes for word in mwe.words]
+    return len(set(words)) < len(words)
 
 
 def decode(probabilities: Floats, threshold: float) -> Iterator[tuple[tuple[int, ...], float]]:
@@ -51,3 +57,14 @@ def decode(probabilities: Floats, threshold: float) -> Iterator[tuple[tuple[int,
                 while words[-1] != first:
                     words.append(int(before[words[-1]]))
                 yield tuple(reversed(words)), confidence
+
+
+def without_overlaps(mwes: Iterable[MWE]) -> list[MWE]:
+    """Of the MWEs that share a word, only the most confident."""
+    kept: list[MWE] = []
+    taken: set[WordId] = set()
+    for mwe in sorted(mwes, key=lambda mwe: -(mwe.confidence or 0)):
+        if taken.isdisjoint(mwe.words):
+            kept.append(mwe)
+            taken.update(mwe.words)
+    return kept

@@ -3,12 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mwebench.base.arrays import Ints
 from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.neural.network import Encoder
 
@@ -30,34 +31,48 @@ class Window:
 def windows(sentences: Sequence[Sentence], encoder: Encoder, max_pieces: int) -> list[Window]:
     """Each item has `pieces`, and `first`, the place of each word's first piece (0 in padding)."""
     tokenizer = encoder.tokenizer
-    forms = list(dict.fromkeys(chain.from_iterable(sentence.forms for sentence in sentences)))
-    pieces = _pieces(forms, tokenizer)
-    opening, closing = tokenizer.cls_token_id, tokenizer.sep_token_id
+    all_forms = list(chain.from_iterable(sentence.forms for sentence in sentences))
+    forms = list(dict.fromkeys(all_forms))
+    numbers = {form: at for at, form in enumerate(forms)}
+    words = np.fromiter(map(numbers.get, all_forms), int)
+    # The pieces of all the words, end to end. Word number n starts at piece offsets[n].
+    form_pieces, form_sizes = _pieces(forms, tokenizer)
+    sizes = form_sizes[words]
+    offsets = np.concatenate([[0], sizes.cumsum()])
+    pieces = form_pieces[words.repeat(sizes), np.arange(offsets[-1]) - offsets[:-1].repeat(sizes)]
+    opening, closing = np.array([[tokenizer.cls_token_id], [tokenizer.sep_token_id]])
     room = encoder.limit(max_pieces) - 2
-    found = []
+    found, done = [], 0
     for index, sentence in enumerate(sentences):
-        words = [pieces[form] for form in sentence.forms]
-        offsets = [0, *accumulate(map(len, words))]
-        for start, end, core in _spans(offsets, room):
+        own = offsets[done : done + len(sentence) + 1]
+        bounds = own.tolist()
+        for start, end, core in _spans(bounds, room):
             item = {
-                "pieces": np.array([opening, *chain.from_iterable(words[start:end]), closing]),
-                "first": np.array(offsets[start:end]) - offsets[start] + 1,
+                "pieces": np.concatenate([opening, pieces[bounds[start] : bounds[end]], closing]),
+                "first": own[start:end] - (bounds[start] - 1),
             }
             found.append(Window(index, start, core, _part(sentence, start, end), item))
+        done += len(sentence)
     return found
 
 
-def _pieces(forms: Sequence[str], tokenizer: Any) -> dict[str, list[int]]:
-    """A word's pieces do not depend on its neighbours, so each form is split only once."""
-    found: list[list[int]] = [[] for _ in forms]
+def _pieces(forms: Sequence[str], tokenizer: Any) -> tuple[Ints, Ints]:
+    """A row of pieces for each form, and how many it has. One with none gets the unknown piece.
+
+    A word's pieces do not depend on its neighbours, so each form is split only once.
+    """
+    table = np.full((len(forms), _PIECES_A_WORD), tokenizer.unk_token_id or 0)
+    sizes = np.ones(len(forms), int)
     starts = range(0, len(forms), _FORMS_AT_ONCE)
     groups = [forms[start : start + _FORMS_AT_ONCE] for start in starts]
     split = tokenizer(groups or [[]], is_split_into_words=True, add_special_tokens=False)
     for group, start in enumerate(starts):
-        for word, piece in zip(split.word_ids(group), split["input_ids"][group], strict=True):
-            found[start + word].append(piece)
-    unknown = [tokenizer.unk_token_id]
-    return {form: ids[:_PIECES_A_WORD] or unknown for form, ids in zip(forms, found, strict=True)}
+        form = start + np.array(split.word_ids(group), int)
+        place = np.arange(len(form)) - np.searchsorted(form, form)
+        kept = place < _PIECES_A_WORD
+        table[form[kept], place[kept]] = np.array(split["input_ids"][group])[kept]
+        np.maximum.at(sizes, form[kept], place[kept] + 1)
+    return table, sizes
 
 
 def _spans(offsets: Sequence[int], room: int) -> Iterator[tuple[int, int, range]]:
@@ -72,6 +87,7 @@ def _spans(offsets: Sequence[int], room: int) -> Iterator[tuple[int, int, range]
 
 
 def _part(sentence: Sentence, start: int, end: int) -> Sentence:
+    """Those words as a sentence of their own, with the heads and MWEs that lie within them."""
     if end - start == len(sentence):
         return sentence
     span = slice(start, end)

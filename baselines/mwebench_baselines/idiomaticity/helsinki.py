@@ -109,6 +109,8 @@ class Helsinki:
         self.linear: list[Features | Sbert] = [one for one in (self.features, self.sbert) if one]
         baseline = BertConfig(encoder=config.encoder, epochs=config.epochs, rate=config.rate)
         pairs = replace(baseline, context=False, mwe=True)
+        if config.pairs:
+            baseline = pairs
         english = replace(pairs, encoder=config.english_encoder)
         parts = {
             "sbert": {},

@@ -1,5 +1,6 @@
 """Choose the device, and the precision that is fastest on it."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +14,17 @@ from mwebench.base.faults import quoted, refusal
 # cuDNN's attention plans each new shape for longer than a whole epoch of small data takes.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
+# On a CPU, oneDNN compiles a kernel for each shape of matrix. It keeps 1,024, as does torch, and
+# they lie among the freed tensors and stop that memory from being used again: gigabytes in all.
+# A batch needs only the few that its layers share. Both limits are read at the first product.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
+
 
 @dataclass(frozen=True)
 class Device:
+    """Where a network runs, and the precision of its matrix products."""
+
     place: torch.device
     dtype: torch.dtype
 
@@ -29,6 +38,7 @@ class Device:
 
     @contextmanager
     def computing(self, training: bool = False) -> Iterator[None]:
+        """Run in this precision. In training the weights change, so their casts are not kept."""
         mixed = self.dtype != torch.float32
         dtype = self.dtype if mixed else None
         with torch.autocast(self.place.type, dtype, mixed, not training), sdpa_kernel(_ATTENTION):
@@ -41,6 +51,7 @@ class Device:
 
 
 def choose_device(name: str = "auto", precision: str = "auto") -> Device:
+    """The named device or, for `auto`, the first there is of CUDA, MPS and the CPU."""
     available = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
     if name == "auto":
         name = next(kind for kind, there in available.items() if there)
@@ -64,6 +75,7 @@ def _fastest(place: torch.device) -> torch.dtype:
 
 @contextmanager
 def advising_on_memory() -> Iterator[None]:
+    """Turn running out of memory into an error that names the settings to lower."""
     try:
         yield
     except (RuntimeError, MemoryError) as error:

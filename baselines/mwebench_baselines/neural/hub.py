@@ -10,6 +10,7 @@ from huggingface_hub import snapshot_download
 
 from mwebench.base.faults import refusal
 from mwebench.base.home import offline
+from mwebench_baselines.neural.revisions import cached_revision, split_revision
 
 T = TypeVar("T")
 
@@ -18,11 +19,16 @@ os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
 
 def pretrained(loader: Callable[..., T], name: str, setting: str, **options: Any) -> T:
-    """Call a `from_pretrained`. `setting` is the one that names the model."""
+    """Call a `from_pretrained` for the revision that `name` stands for.
+
+    `setting` is the one that names the model, which an error tells the user to change.
+    """
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    model, wanted = split_revision(name)
+    revision = cached_revision(name) or wanted
     try:
-        return loader(name, local_files_only=offline(), **options)
+        return loader(model, revision=revision, local_files_only=offline(), **options)
     except Exception as error:  # The hub, safetensors and tokenizers each raise their own.
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0][:200]
         if offline() and not Path(name).is_dir():

@@ -47,7 +47,8 @@ def train(
     assert config.epochs
     assert config.batch_size
     device, epochs, size = network.device, config.epochs, config.batch_size
-    network.encoder.get_input_embeddings().requires_grad_(not config.freeze_embeddings)
+    if config.freeze_embeddings:
+        network.encoder.get_input_embeddings().requires_grad_(False)
     lengths = np.array([len(item["pieces"]) for item in items])
     per_epoch = math.ceil(len(items) / size)
     total = per_epoch * epochs
@@ -71,7 +72,7 @@ def train(
                     checkpoint.save_if_due(position)
                     step = position.step
                     share = min((step + 1) / (rising + 1), (total - step) / max(total - rising, 1))
-                    batch = network.collate([items[at] for at in rows], 16 if device.is_cuda else 4)
+                    batch = network.collate([items[at] for at in rows], 16 if device.is_cuda else 1)
                     losses.append(stepper.step(batch, min(share, 1), 1 / size))
                     position.step += 1
                     advance(1)
@@ -80,7 +81,7 @@ def train(
                     checkpoint.discard()
                     raise refusal("the loss is no longer finite", "Try a lower `--set rate=`.")
                 line = f"Epoch {epoch + 1}/{epochs}: loss {loss:.4f}"
-                if dev_score and (keep_best or (epoch + 1) % max(epochs // 5, 1) == 0):
+                if dev_score and (keep_best or (epoch + 1) % math.ceil(epochs / 5) == 0):
                     _note_dev(position, dev_score(), checkpoint.weights if keep_best else [])
                     line += f", dev F1 {100 * position.dev_scores[-1]:.2f}"
                 pace = (time.monotonic() - started) / (position.step - first)

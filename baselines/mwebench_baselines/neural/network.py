@@ -1,5 +1,6 @@
 """An encoder with a head, and the batches that they read."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -10,7 +11,6 @@ import numpy as np
 import torch
 import transformers
 from numpy.typing import NDArray
-from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from mwebench.base.faults import refusal
@@ -25,6 +25,9 @@ Batch = dict[str, Tensor]
 
 # These take a ready-made mask, and so run without waiting for the device.
 _PLAIN_ENCODERS = {"bert", "camembert", "roberta", "xlm-roberta"}
+
+# Their tokenizers know that a word starts only by the space before it.
+_MARK_SPACES = {"roberta", "gpt2", "deberta", "longformer", "modernbert"}
 
 
 class Head(nn.Module):
@@ -43,7 +46,10 @@ class Head(nn.Module):
 
 @dataclass(frozen=True)
 class Encoder:
-    """`pooler` has the weights of the layer that BERT pretrains on its first token."""
+    """A pretrained model and its tokenizer.
+
+    `pooler` has the weights of the layer that BERT pretrains on its first token.
+    """
 
     model: Any
     tokenizer: Any
@@ -51,12 +57,12 @@ class Encoder:
 
     @staticmethod
     def load(name: str, setting: str = "encoder") -> "Encoder":
-        model = pretrained(
-            transformers.AutoModel.from_pretrained, name, setting, dtype=torch.float32
-        )
+        """`name` is a folder or a model of the hub, which the setting called `setting` gave."""
+        load_model = transformers.AutoModel.from_pretrained
+        model = pretrained(load_model, name, setting, dtype=torch.float32)
         # A corpus word spelt like a special token is just a word.
         options = {"split_special_tokens": True}
-        if model.config.model_type in {"roberta", "gpt2", "deberta", "longformer", "modernbert"}:
+        if model.config.model_type in _MARK_SPACES:
             options["add_prefix_space"] = True
         tokenizer = pretrained(transformers.AutoTokenizer.from_pretrained, name, setting, **options)
         if model.config.is_encoder_decoder or tokenizer.pad_token_id is None:
@@ -66,6 +72,22 @@ class Encoder:
             model.pooler = None
         return Encoder(model, tokenizer, pooler)
 
+    @staticmethod
+    def load_for_tuning(name: str) -> "Encoder":
+        """The same, with a space put before each word wherever the tokenizer needs one.
+
+        The generic tokenizer, which ModernBERT has, stores `add_prefix_space` and never applies
+        it. Set on the backend, it is saved with the model, so `load` splits as training did.
+        """
+        encoder = Encoder.load(name)
+        if encoder.model.config.model_type in _MARK_SPACES:
+            encoder.tokenizer.backend_tokenizer.pre_tokenizer.add_prefix_space = True
+        return encoder
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
     @property
     def width(self) -> int:
         return int(self.model.config.hidden_size)
@@ -74,19 +96,36 @@ class Encoder:
     def is_large(self) -> bool:
         return self.width >= 1024
 
+    @property
+    def first_position(self) -> int:
+        """BERT's positions start at 0, and RoBERTa's after its padding index."""
+        return int(getattr(getattr(self.model, "embeddings", None), "padding_idx", -1) + 1)
+
+    def freeze_lowest(self, count: int) -> None:
+        """Leave the embeddings and the lowest `count` layers out of training."""
+        layers = self.model.config.num_hidden_layers
+        if count >= layers:
+            cause = f"frozen_layers leaves none of the encoder's {layers} layers to train"
+            raise refusal(cause, f"Give {layers - 1} at most.")
+        for name, weight in self.model.named_parameters():
+            if depth_of(name, layers) <= count:
+                weight.requires_grad_(False)
+
     def limit(self, wanted: int) -> int:
         """The most pieces in an input, a multiple of the lengths that batches are padded to."""
         positions = getattr(self.model.config, "max_position_embeddings", wanted)
-        # RoBERTa's positions start after its padding index.
-        reserved = getattr(getattr(self.model, "embeddings", None), "padding_idx", -1) + 1
-        return int(min(wanted, (positions - reserved) // 16 * 16, self.tokenizer.model_max_length))
+        usable = (positions - self.first_position) // 16 * 16
+        return int(min(wanted, usable, self.tokenizer.model_max_length))
 
 
 class Network(nn.Module):
+    """An encoder and a head on one device."""
+
     def __init__(self, encoder: Encoder, head: Head, device: Device) -> None:
         super().__init__()
         self.encoder = encoder.model
         self.tokenizer = encoder.tokenizer
+        self.first_position = encoder.first_position
         self.head = head
         self.device = device
         config = encoder.model.config
@@ -100,20 +139,13 @@ class Network(nn.Module):
         lengths = np.array([len(item["pieces"]) for item in items])
         length = -(-int(lengths.max()) // multiple) * multiple
         arrays: dict[str, NDArray[Any]] = {"mask": np.arange(length) < lengths[:, None]}
-        for key, first in items[0].items():
-            column = [item[key] for item in items]
-            if not first.ndim:
-                arrays[key] = np.array(column)
-                continue
-            shape = map(max, zip(*(array.shape for array in column), strict=True))
-            size = (length,) if key in {"pieces", "types"} else shape
-            padding = self.tokenizer.pad_token_id if key == "pieces" else 0
-            arrays[key] = padded = np.full((len(items), *size), padding, first.dtype)
-            for row, array in enumerate(column):
-                padded[row][tuple(map(slice, array.shape))] = array
+        paddings = {"pieces": (length, self.tokenizer.pad_token_id), "types": (length, 0)}
+        for key in items[0]:
+            arrays[key] = _padded([item[key] for item in items], *paddings.get(key, ()))
         return {key: self.device.move(torch.from_numpy(array)) for key, array in arrays.items()}
 
     def encode(self, batch: Batch) -> Tensor:
+        """The last layer's vectors: [row, piece, width]."""
         return self.run_encoder(batch).last_hidden_state  # type: ignore[no-any-return]
 
     def run_encoder(self, batch: Batch, every_layer: bool = False) -> Any:
@@ -144,6 +176,7 @@ class Network(nn.Module):
                 advance(len(chosen))
 
     def _launched(self, items: Sequence[Item]) -> Iterator[tuple[list[int], Batch, Any]]:
+        """For each batch: its items, its outputs, and on CUDA the event of their arrival."""
         cuda = self.device.is_cuda
         budget = 16_384 if cuda else 1024
         order = sorted(range(len(items)), key=lambda at: -len(items[at]["pieces"]))
@@ -159,13 +192,28 @@ class Network(nn.Module):
             yield chosen, found, torch.cuda.current_stream().record_event() if cuda else None
             start += len(chosen)
 
-    def save(self, folder: Path) -> None:
-        self.encoder.save_pretrained(folder / "encoder")
-        self.tokenizer.save_pretrained(folder / "encoder")
-        save_file(self.head.state_dict(), folder / "head.safetensors")
 
-    def load_head(self, folder: Path) -> None:
-        self.head.load_state_dict(load_file(folder / "head.safetensors"))
+def _padded(arrays: Sequence[NDArray[Any]], length: int = 0, padding: int = 0) -> NDArray[Any]:
+    """The arrays as the rows of one, each filled up to the largest, and to at least `length`."""
+    first = arrays[0]
+    if first.ndim == 0:
+        return np.array(arrays)
+    shapes = np.array([array.shape for array in arrays])
+    longest, *others = shapes.max(0).tolist()
+    padded = np.full((len(arrays), max(longest, length), *others), padding, first.dtype)
+    if first.ndim == 1:
+        padded[np.arange(padded.shape[1]) < shapes] = np.concatenate(arrays)
+    else:
+        for row, array in zip(padded, arrays, strict=True):
+            row[tuple(map(slice, array.shape))] = array
+    return padded
+
+
+def depth_of(weight_name: str, layers: int) -> int:
+    """0 for a weight of the embeddings, 1 for the lowest layer's, and `layers` at the top."""
+    if layer := re.search(r"(?:^|\.)layers?\.(\d+)\.", weight_name):
+        return int(layer[1]) + 1
+    return 0 if "embeddings" in weight_name else layers
 
 
 def word_vectors(hidden: Tensor, places: Tensor) -> Tensor:

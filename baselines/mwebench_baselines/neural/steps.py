@@ -1,6 +1,5 @@
 """One step of training. On CUDA the encoder and the optimiser are replayed as graphs."""
 
-import re
 import warnings
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -9,12 +8,15 @@ import torch
 from torch import Tensor
 
 from mwebench_baselines.configs import Training
-from mwebench_baselines.neural.network import Batch, Network
+from mwebench_baselines.neural.network import Batch, Network, depth_of
+from mwebench_baselines.neural.packing import encode_packed
 
 _CLIP = 1.0
 
 
 class _Graphs(NamedTuple):
+    """The encoder's two passes for one shape of batch, and the tensors that they read and write."""
+
     inputs: Batch
     forward: torch.cuda.CUDAGraph
     hidden: Tensor
@@ -28,19 +30,19 @@ def _groups(network: Network, config: Training) -> dict[tuple[float, bool], list
     layers = network.encoder.config.num_hidden_layers
     groups: dict[tuple[float, bool], list[Tensor]] = defaultdict(list)
     for name, weight in network.named_parameters():
-        layer = re.search(r"\.layers?\.(\d+)\.", name)
-        below_top = layers - 1 - int(layer[1]) if layer else layers * ("embeddings" in name)
-        peak = config.rate * (config.layer_decay or 1) ** below_top
+        if name.startswith("head."):
+            peak = config.head_rate or config.rate
+        else:
+            peak = config.rate * (config.layer_decay or 1) ** (layers - depth_of(name, layers))
         if weight.requires_grad:
-            in_head = name.startswith("head.")
-            groups[(config.head_rate or config.rate) if in_head else peak, weight.ndim > 1].append(
-                weight
-            )
+            groups[peak, weight.ndim > 1].append(weight)
     return groups
 
 
 class Stepper:
-    """A small model's GPU waits for Python to launch its kernels, and a graph launches them all
+    """Holds the optimiser, and updates the network from one batch at a time.
+
+    A small model's GPU waits for Python to launch its kernels, and a graph launches them all
     at once. The head runs between two graphs as ordinary code, so it may be anything.
     """
 
@@ -48,6 +50,7 @@ class Stepper:
         self.network = network
         device = network.device
         self.graphed = device.is_cuda and network.is_plain and device.dtype != torch.float16
+        self.packed = device.place.type == "cpu" and network.is_plain
         self.scaler = torch.amp.GradScaler(enabled=device.dtype == torch.float16)
         self.encoder, self.head = (
             [weight for weight in part.parameters() if weight.requires_grad]
@@ -62,7 +65,7 @@ class Stepper:
                 "params": weights,
                 "peak": peak,
                 "lr": rate if self.graphed else peak,
-                "weight_decay": config.weight_decay * decays,
+                "weight_decay": config.weight_decay if decays else 0.0,
             }
             for ((peak, decays), weights), rate in zip(groups.items(), self.rates, strict=True)
         ]
@@ -104,6 +107,8 @@ class Stepper:
 
     def _encode(self, batch: Batch) -> Tensor:
         with self.network.device.computing(training=True):
+            if self.packed:
+                return encode_packed(self.network.encoder, batch, self.network.first_position)
             return self.network.encode(batch)
 
     def _head_backward(self, hidden: Tensor, batch: Batch, weight: float) -> Tensor:

@@ -192,6 +192,7 @@ def _train(job: Job, folder: Path, device: str) -> tuple[System, dict[str, Any]]
         "seconds": round(time.monotonic() - started, 1),
         "date": f"{datetime.now(UTC):%Y-%m-%d}",
         "version": __version__,
+        "revisions": settings.revisions(job.config),
         **setup.facts,
     }
 

@@ -44,7 +44,9 @@ def load(folder: Path, device: str) -> tuple[System, dict[str, Any]]:
     elif about.get("format_version") != FORMAT_VERSION:
         raise refusal("this version of mwebench cannot read it", "Upgrade mwebench.", str(folder))
     recipe = find_recipe(about["system"], TASKS[about["task"]])
-    system = recipe.build(settings.configure(recipe.config, about["config"]), Setup(device=device))
+    config = settings.configure(recipe.config, about["config"])
+    config = settings.at_revisions(config, about["details"].get("revisions", {}))
+    system = recipe.build(config, Setup(device=device))
     system.load(folder)
     return system, about
 
