@@ -5,10 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
+import sentencepiece
 import tokenizers
 import torch
 import transformers
@@ -21,7 +23,7 @@ from mwebench_baselines.neural.network import Encoder
 from mwebench_baselines.neural.packing import encode_packed
 from mwebench_baselines.system import Setup
 from tests import tiny
-from tests.helpers import write
+from tests.helpers import ROOT, write
 
 FILES = ["--train", "train.cupt", "--dev", "dev.cupt"]
 QUICK = ["--set", "rate=0.01", "--set", "epochs=14", "--set", "batch_size=16"]
@@ -184,3 +186,20 @@ for shapes in (range(16, 80), range(80, 700)):
     printed = subprocess.check_output([sys.executable, "-c", script], env=clean)
     early, late = map(int, printed.split())
     assert late - early < 50_000
+
+
+def test_the_extra_can_read_a_tokenizer_that_has_only_a_sentencepiece_file():
+    """The default sentiment model's is one, and transformers reads it with protobuf."""
+    folder = Path(tiny.save_model("model", transformers.XLMRobertaModel))
+    for path in folder.glob("tokenizer*"):
+        path.unlink()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(tiny.WORDS),
+        model_prefix=folder / "sentencepiece.bpe",
+        vocab_size=30,
+        minloglevel=2,
+    )
+    words = Encoder.load("model").tokenizer
+    assert words.decode(words("old dog")["input_ids"], skip_special_tokens=True) == "old dog"
+    extra = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    assert {"protobuf", "sentencepiece"} <= {one.partition(">")[0] for one in extra["baselines"]}
