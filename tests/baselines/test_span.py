@@ -14,7 +14,7 @@ from scipy import optimize, spatial, special
 from mwebench import Use
 from mwebench_baselines.configs import SpanConfig
 from mwebench_baselines.idiomaticity import span
-from mwebench_baselines.idiomaticity.vectors import Reader, in_sentence, out_of_sentence
+from mwebench_baselines.idiomaticity.vectors import VectorReader, in_sentence, out_of_sentence
 from mwebench_baselines.neural.device import choose_device
 from mwebench_baselines.system import Setup
 from tests import tiny
@@ -41,7 +41,7 @@ def test_vectors_are_the_encoders(deep):
         Use("1", "EN", "hot potato", "the dog saw hot potato near the big old river"),
         Use("2", "EN", "kick the bucket", "they kick the bucket"),
     ]
-    reader = Reader(deep, "encoder", [(0, 0.25), (0.5, 1)], choose_device("cpu", "float32"))
+    reader = VectorReader(deep, "encoder", [(0, 0.25), (0.5, 1)], choose_device("cpu", "float32"))
     found = reader.read(list(map(in_sentence, uses)))
     model = transformers.AutoModel.from_pretrained(deep)
     pieces = [[[4], [5], [1, 2, 3, 6, 7, 8, 9, 10]], [[2, 3], [4], [1]]]
@@ -95,10 +95,10 @@ def test_both_labels_weigh_the_same_in_each_language(seed):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_leanings_maximise_the_posterior(seed):
+def test_shifts_maximise_the_posterior(seed):
     uses = random_uses(seed)
     odds = np.random.default_rng(seed).normal(size=len(uses))
-    for mwe, found in span.leanings(uses, odds, 30).items():
+    for mwe, found in span.expression_shifts(uses, odds, 30).items():
         own = [(2 * use.label - 1, at) for at, use in enumerate(uses) if use.mwe.lower() == mwe]
 
         def loss(shift, own=own):
@@ -133,9 +133,9 @@ def test_learns_saves_and_reads_training_data_once(cli, deep, embedder, monkeypa
 
     stored = Path("out/predictions/dev/task2_subtaska.csv")
     assert labels(cli("predict", "out", "dev.csv").stdout) == labels(stored.read_text())
-    sizes, read = [], Reader.read
+    sizes, read = [], VectorReader.read
     monkeypatch.setattr(
-        Reader, "read", lambda self, rows: sizes.append(len(rows)) or read(self, rows)
+        VectorReader, "read", lambda self, rows: sizes.append(len(rows)) or read(self, rows)
     )
     cli(*run)
     assert max(sizes) == 60

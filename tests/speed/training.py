@@ -2,6 +2,7 @@
 
 import importlib.util
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -113,11 +114,38 @@ def compare(name, kind, config, examples, padding, folder):
         report(f"{name}, against Trainer", ours, trainer_epoch(fast.network, items, size, folder))
 
 
+def preparation(name, system, examples, words):
+    """The processor time that prediction spends before the encoder reads a batch."""
+    system.prepare(examples)
+
+    def only_collate(items):
+        ordered = sorted(items, key=lambda item: len(item["pieces"]))
+        for start in range(0, len(ordered), 256):
+            system.network.collate(ordered[start : start + 256])
+        raise StopIteration
+
+    system.network.outputs, times = only_collate, []
+    for _ in range(5):
+        start = time.process_time()
+        with suppress(StopIteration):
+            system.predict(examples)
+        times.append(time.process_time() - start)
+    report(
+        f"{name}, preparing inputs", min(times), note=f"{words / min(times):,.0f} words a second"
+    )
+
+
 def main(folder):
     heading(f"Training on the {'GPU' if GPU else 'CPU'}", "published")
     path = find_benchmark("parseme-1.1").part("train", "HR").gold.path
-    sentences = read_sentences(path, "HR")[: None if GPU else 200]
+    sentences = read_sentences(path, "HR")
     uses = read_uses(find_benchmark("semeval-2022-zero-shot").part("train", "EN").gold.path)
+    words = sum(map(len, sentences))
+    preparation("mtlb-struct", MtlbStruct(MtlbConfig(), Setup()), sentences, words)
+    preparation("linker", Linker(LinkerConfig(MBERT), Setup()), sentences, words)
+    words = sum(len(f"{use.previous} {use.target} {use.next}".split()) for use in uses)
+    preparation("bert", Bert(BertConfig(), Setup()), uses, words)
+    sentences = sentences[: None if GPU else 200]
     uses = uses[:: 2 if GPU else 28]
     # The published recipe cuts sentences at 150 pieces; the same limit keeps the work equal.
     compare(

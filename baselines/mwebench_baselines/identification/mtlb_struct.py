@@ -19,6 +19,8 @@ from mwebench_baselines.neural.network import Batch, Head, Item, word_vectors
 
 
 class TagHead(Head):
+    """A class for each word and, in training only, a score for each arc of the tree."""
+
     def __init__(self, width: int, classes: int, mean_words: float, config: MtlbConfig) -> None:
         super().__init__()
         self.config = config

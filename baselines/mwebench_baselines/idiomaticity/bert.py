@@ -30,6 +30,7 @@ class Classifier(Head):
 
 
 def verdicts(network: Network, items: Sequence[Item]) -> list[Verdict]:
+    """The verdict of a network with a `Classifier` head on each item, in order."""
     found = dict(network.outputs(items))
     return [Verdict.of(float(found[at]["literal"])) for at in range(len(items))]
 
@@ -46,6 +47,8 @@ class FirstTokenHead(Classifier):
 
 
 class Bert(Neural[BertConfig, Use]):
+    """Keeps the epoch with the best dev score, as published."""
+
     keeps_best_epoch = True
 
     def make_head(self) -> Head:

@@ -37,11 +37,12 @@ def extract(uses: Sequence[Use], config: Any, models: Models) -> Columns:
     if (out := named("from_english")) and (back := named("to_english")):
         columns["Trans"] = back_translation(uses, out, back, models)
     if embedder := named("embedder"):
-        columns |= outliers(uses, embedder, models)
+        columns |= similarities(uses, embedder, models)
     return {name: columns[name] for name in NAMES if name in columns}
 
 
 def surface(uses: Sequence[Use]) -> Columns:
+    """Whether each expression is in quotes, and whether it is capitalised."""
     found = [(use.target, locate(use.mwe, use.target)) for use in uses]
     return {
         "Quotes": np.array([is_quoted(*one) for one in found], float),
@@ -73,6 +74,7 @@ def _is_word(candidate: str) -> bool:
 
 
 def substitution(uses: Sequence[Use], name: str, models: Models) -> Columns:
+    """The features from masking the whole expression."""
     rows = []
     for use, candidates in zip(uses, _fill(uses, None, name, models), strict=True):
         parts = _parts(use)
@@ -87,6 +89,7 @@ def substitution(uses: Sequence[Use], name: str, models: Models) -> Columns:
 
 
 def part_substitution(uses: Sequence[Use], name: str, models: Models) -> Columns:
+    """The features from masking the expression's first word, and then its last."""
     columns: Columns = {}
     for part, names in ((0, ("Top score 1", "FS")), (-1, ("Top score 2", "SS"))):
         rows = []
@@ -117,7 +120,8 @@ def back_translation(uses: Sequence[Use], out: str, back: str, models: Models) -
     return survives
 
 
-def outliers(uses: Sequence[Use], name: str, models: Models) -> Columns:
+def similarities(uses: Sequence[Use], name: str, models: Models) -> Columns:
+    """The sentence's cosine with the previous one, with the next and with the expression."""
     fields = ("target", "previous", "next", "mwe")
     texts = [getattr(use, field) for field in fields for use in uses]
     vectors = models.embed(name, texts).reshape(len(fields), len(uses), -1)

@@ -30,6 +30,8 @@ def check_models(config: Any) -> None:
 
 
 class Features:
+    """Logistic regression on the features that `extract` gives."""
+
     model: Logistic
     names: list[str]
 
@@ -89,10 +91,10 @@ class Features:
 
 
 class _OneFeature:
-    """Literal where the feature is above `bar`."""
+    """Literal where the feature is above `threshold`."""
 
     feature: str
-    bar = 0.5
+    threshold = 0.5
 
     def __init__(self, config: Any, setup: Setup) -> None:
         if OFF in vars(config).values():
@@ -107,16 +109,20 @@ class _OneFeature:
         check_models(self.config)
 
     def predict(self, examples: Sequence[Use]) -> list[Verdict]:
-        return [Verdict(int(value > self.bar), value) for value in self.values(examples).tolist()]
+        return [
+            Verdict(int(value > self.threshold), value) for value in self.values(examples).tolist()
+        ]
 
     def save(self, folder: Path) -> None:
-        write_json(folder / "bar.json", self.bar)
+        write_json(folder / "bar.json", self.threshold)
 
     def load(self, folder: Path) -> None:
-        self.bar = read_json(folder / "bar.json")
+        self.threshold = read_json(folder / "bar.json")
 
 
 class Hassub(_OneFeature):
+    """Literal if mask filling offers one of the expression's own words."""
+
     feature = "Hassub"
 
     def values(self, uses: Sequence[Use]) -> Floats:
@@ -124,11 +130,15 @@ class Hassub(_OneFeature):
 
 
 class Trans(_OneFeature):
+    """Literal if the expression survives back-translation."""
+
     feature = "Trans"
 
 
 class Sentiment(_OneFeature):
+    """Literal if the sentence is more neutral than the training mean."""
+
     feature = "Sentiment"
 
     def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
-        self.bar = float(self.values(train).mean())
+        self.threshold = float(self.values(train).mean())

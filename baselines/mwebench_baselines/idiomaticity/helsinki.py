@@ -29,9 +29,9 @@ def combine(
     main: Floats, features: Floats, sbert: Floats | None, columns: Columns, config: HelsinkiConfig
 ) -> list[Verdict]:
     """Join the models' probabilities of literal. With `sbert`, the three vote."""
-    off = np.zeros(len(main), bool)
-    quotes, caps, hassub = (columns.get(name, off) > 0 for name in ("Quotes", "Caps", "Hassub"))
-    survived = columns.get("Trans", off) > 0
+    nowhere = np.zeros(len(main), bool)
+    quotes, caps, hassub = (columns.get(name, nowhere) > 0 for name in ("Quotes", "Caps", "Hassub"))
+    survived = columns.get("Trans", nowhere) > 0
     models = np.stack([main, features] if sbert is None else [main, features, sbert])
     if sbert is None:
         confidence = np.abs(models - 0.5) + _TRANS_BONUS * (survived & (models > 0.5))
@@ -40,15 +40,15 @@ def combine(
         probability = np.median(models, 0)
     labels = probability > 0.5
     disagree = (models > 0.5).any(0) != (models > 0.5).all(0)
-    is_open = {"always": ~off, "agree": disagree, "never": off}[config.overrides]
-    labels[is_open & (quotes | (~survived if config.trans_override else off))] = False
-    labels[is_open & (caps | hassub)] = True
+    may_override = {"always": ~nowhere, "agree": disagree, "never": nowhere}[config.overrides]
+    labels[may_override & (quotes | (~survived if config.trans_override else nowhere))] = False
+    labels[may_override & (caps | hassub)] = True
     # A rule has no probability of its own, so one that overturns the models is given as certain.
     probability = np.where(labels == (probability > 0.5), probability, labels)
     return list(map(Verdict, labels.astype(int).tolist(), probability.tolist()))
 
 
-class _Part:
+class _TunedEncoder:
     """A fine-tuned encoder, trained once for all the variants that use it."""
 
     def __init__(self, config: BertConfig, setup: Setup) -> None:
@@ -98,6 +98,8 @@ class _Part:
 
 
 class Helsinki:
+    """A main classifier, joined with the feature model by `combine`."""
+
     def __init__(self, config: HelsinkiConfig, setup: Setup) -> None:
         if not config.is_possible:
             raise refusal("trans_override needs back-translation", "Switch one of them back.")
@@ -118,7 +120,7 @@ class Helsinki:
             "ml1": {"english": english, "rest": baseline},
             "ml2": {"english": english, "rest": pairs},
         }[config.model]
-        self.parts = {name: _Part(part, setup) for name, part in parts.items()}
+        self.parts = {name: _TunedEncoder(part, setup) for name, part in parts.items()}
 
     def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
         check_models(self.config)

@@ -24,7 +24,10 @@ _MAX_PIECES = 256
 
 
 class Models:
-    """These run in float32 on every device, since their outputs are cached and compared."""
+    """Runs pretrained models on texts, through the cache.
+
+    They run in float32 on every device, since their outputs are cached and compared.
+    """
 
     def __init__(self, device: str) -> None:
         self.place = choose_device(device).place

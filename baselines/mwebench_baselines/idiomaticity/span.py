@@ -22,7 +22,7 @@ from mwebench_baselines.idiomaticity.logistic import labels_of
 from mwebench_baselines.idiomaticity.surface import words_of
 from mwebench_baselines.idiomaticity.vectors import (
     Passage,
-    Reader,
+    VectorReader,
     Vectors,
     in_sentence,
     out_of_sentence,
@@ -67,7 +67,7 @@ def row_weights(uses: Sequence[Use]) -> Floats:
     return weights / weights.sum()  # type: ignore[no-any-return]
 
 
-def leanings(uses: Sequence[Use], odds: Floats, variance: float) -> dict[str, float]:
+def expression_shifts(uses: Sequence[Use], odds: Floats, variance: float) -> dict[str, float]:
     """The likeliest shift of the log-odds for each expression, under a normal prior."""
     names, which = np.unique(list(map(_expression, uses)), return_inverse=True)
     labels = labels_of(uses)
@@ -84,20 +84,20 @@ class Span:
         self.config = config
         self.setup = setup
         self.device = choose_device(setup.device, config.precision)
-        self.encoder = Reader(config.encoder, "encoder", _UPPER_HALF, self.device)
-        self.embedder = Reader(config.embedder, "embedder", _QUARTERS, self.device)
+        self.encoder = VectorReader(config.encoder, "encoder", _UPPER_HALF, self.device)
+        self.embedder = VectorReader(config.embedder, "embedder", _QUARTERS, self.device)
         self.learnt: dict[str, Floats] = {}
-        self.leanings: dict[str, float] = {}
+        self.shifts: dict[str, float] = {}
 
     def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
         check_models(self.config)
         weights = row_weights(train)
         self.learnt = {}
-        inputs = self._inputs(train, Reader.read_and_keep)
+        inputs = self._inputs(train, VectorReader.read_cached)
         model = LogisticRegression(C=1 / self.config.penalty, max_iter=1000)
         model.fit(inputs, labels_of(train), weights)
         self.learnt |= {"weights": model.coef_[0], "intercept": model.intercept_}
-        self.leanings = leanings(train, model.decision_function(inputs), self.config.memory)
+        self.shifts = expression_shifts(train, model.decision_function(inputs), self.config.memory)
         self.setup.facts["device"] = str(self.device)
 
     def predict(self, examples: Sequence[Use]) -> list[Verdict]:
@@ -105,37 +105,37 @@ class Span:
         with progress("Labelling", len(examples)) as advance:
             for start in range(0, len(examples), _ROWS_AT_ONCE):
                 uses = examples[start : start + _ROWS_AT_ONCE]
-                odds = self._inputs(uses, Reader.read) @ self.learnt["weights"]
-                odds += [self.leanings.get(_expression(use), 0) for use in uses]
+                odds = self._inputs(uses, VectorReader.read) @ self.learnt["weights"]
+                odds += [self.shifts.get(_expression(use), 0) for use in uses]
                 verdicts += map(Verdict.of, special.expit(odds + self.learnt["intercept"]))
                 advance(len(uses))
         return verdicts
 
     def save(self, folder: Path) -> None:
-        write_json(folder / "leanings.json", self.leanings)
+        write_json(folder / "leanings.json", self.shifts)
         save_file(self.learnt, folder / "span.safetensors")
 
     def load(self, folder: Path) -> None:
-        self.leanings = read_json(folder / "leanings.json")
+        self.shifts = read_json(folder / "leanings.json")
         self.learnt = load_file(folder / "span.safetensors")
 
     def _inputs(
-        self, uses: Sequence[Use], read: Callable[[Reader, Sequence[Passage]], Vectors]
+        self, uses: Sequence[Use], read: Callable[[VectorReader, Sequence[Passage]], Vectors]
     ) -> Floats:
         passages = list(map(in_sentence, uses))
         own = read(self.encoder, passages)[:, 0, [FIRST, SECOND]].mean(1, np.float32)
         flags = np.column_stack(list(surface(uses).values()))
-        inputs = [self._standard("vector", own), _SURFACE_SCALE * flags]
+        inputs = [self._standardised("vector", own), _SURFACE_SCALE * flags]
         if self.config.embedder != OFF:
             mwes, which = np.unique([use.mwe for use in uses], return_inverse=True)
             alone = read(self.embedder, [half for mwe in mwes for half in out_of_sentence(mwe)])
             firsts, seconds = (alone[at::2, :, :1][which] for at in range(2))
             places = np.concatenate([read(self.embedder, passages), firsts, seconds], 2, dtype="f4")
-            likeness = cohesion(self._standard("places", places))
-            inputs.append(self.config.cohesion * self._standard("cohesion", likeness))
+            likeness = cohesion(self._standardised("places", places))
+            inputs.append(self.config.cohesion * self._standardised("cohesion", likeness))
         return np.hstack(inputs)
 
-    def _standard(self, name: str, values: Floats) -> Floats:
+    def _standardised(self, name: str, values: Floats) -> Floats:
         """In standard deviations of the first values under this name, which are training's."""
         if name not in self.learnt:
             spread = values.std(0)

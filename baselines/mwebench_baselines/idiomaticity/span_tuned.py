@@ -18,6 +18,8 @@ from mwebench_baselines.system import Verdict
 
 
 class SpanHead(Classifier):
+    """Reads the first token, the expression in its sentence, and its contrast with it alone."""
+
     def __init__(self, width: int, config: SpanTunedConfig, mask: int) -> None:
         super().__init__()
         self.config = config

@@ -46,7 +46,8 @@ def in_sentence(use: Use) -> Passage:
     parts = found.parts if found else [(0, len(use.mwe))]
     first, last = parts[0][0], parts[-1][1]
     start, end = max(first - _CHARACTERS_BEFORE, 0), last + _CHARACTERS_AFTER
-    start = max(start, start and text.find(" ", start, first) + 1)
+    if start:
+        start = max(start, text.find(" ", start, first) + 1)
     end = max(end, text.find(" ", end, end + _CHARACTERS_AFTER))
     places = [(half[0][0] - start, half[-1][1] - start) for half in halves(parts)]
     return Passage(text[start:end], places)
@@ -59,6 +60,8 @@ def out_of_sentence(mwe: str) -> list[Passage]:
 
 
 class _Bands(Head):
+    """Averages the pooled vectors over each band of layers."""
+
     def __init__(self, depths: Depths, layers: int) -> None:
         super().__init__()
         # The embeddings are layer 0. A band has at least one layer, however shallow the encoder.
@@ -77,8 +80,8 @@ class _EveryLayer(Network):
             return torch.stack([pools @ layer.float() for layer in layers])
 
 
-class Reader:
-    """The model is loaded only when a text has to be read."""
+class VectorReader:
+    """Gives an encoder's vectors for passages. The model is loaded when it is first needed."""
 
     def __init__(self, name: str, setting: str, depths: Depths, device: Device) -> None:
         self.name, self.setting, self.depths, self.device = name, setting, depths, device
@@ -96,7 +99,7 @@ class Reader:
         found = dict(network.outputs(items))
         return np.stack([found[at]["vectors"] for at in range(len(items))])
 
-    def read_and_keep(self, passages: Sequence[Passage]) -> Vectors:
+    def read_cached(self, passages: Sequence[Passage]) -> Vectors:
         """The same through the disk cache, for training data that other runs will read too."""
 
         def compute(keys: list[str]) -> Vectors:

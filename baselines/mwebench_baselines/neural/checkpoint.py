@@ -27,6 +27,8 @@ class Position:
 
 
 class Checkpoint:
+    """The weights, the optimiser and the random state, in one file. With no path, nothing."""
+
     def __init__(self, path: Path | None, stepper: Stepper) -> None:
         self.path = path
         self.stepper = stepper

@@ -43,7 +43,7 @@ def train(
     dev_score: Callable[[], float] | None = None,
     keep_best: bool = False,
 ) -> None:
-    """Train in place. The system has settled whatever `config` left to be decided."""
+    """Train the network in place. `config` must have no `auto` left in it."""
     assert config.epochs
     assert config.batch_size
     device, epochs, size = network.device, config.epochs, config.batch_size
@@ -96,6 +96,7 @@ def train(
 
 
 def _note_dev(position: Position, score: float, weights: Sequence[torch.Tensor]) -> None:
+    """Record a dev score, and keep a copy of `weights` if it is the best so far."""
     if score > max(position.dev_scores, default=-1):
         position.best = [weight.detach().clone() for weight in weights]
     position.dev_scores.append(score)
