@@ -60,7 +60,7 @@ class Recipe:
 
     `config` is a frozen dataclass with a default for every setting. `system` is the class, or
     its `"module:Class"` name, so that listing the systems imports none of them. `presets` has
-    other defaults for a benchmark's setting, such as `one_shot`.
+    other defaults by a benchmark's name, such as `streusle`, or its setting, such as `one_shot`.
     """
 
     name: str

@@ -200,7 +200,11 @@ def test_helsinki_variants_reuse_their_parts(cli, models, encoder, home):
     for variant in ("model=bert", "combine=vote", "overrides=always", "model=sbert"):
         assert "Training on" not in cli("run", *common, *FILES, "--set", variant).stderr
     assert cli("run", *common, *FILES, "--set", "model=ml2").stderr.count("Training on") == 1
-    labels = lambda text: [row["Label"] for row in csv.DictReader(io.StringIO(text))]  # noqa: E731
+
+    def labels(text):
+        rows = csv.DictReader(io.StringIO(text))
+        return {row["ID"]: row["Label"] for row in rows if row["Label"]}
+
     assert labels(cli("predict", "out", "dev.csv").stdout) == labels(
         Path("out/predictions/dev/task2_subtaska.csv").read_text()
     )

@@ -129,7 +129,8 @@ def test_learns_saves_and_reads_training_data_once(cli, deep, embedder, monkeypa
     assert results[0]["scores"]["macro"]["f1"] > 0.8
 
     def labels(text):
-        return [row["Label"] for row in csv.DictReader(io.StringIO(text))]
+        rows = csv.DictReader(io.StringIO(text))
+        return {row["ID"]: row["Label"] for row in rows if row["Label"]}
 
     stored = Path("out/predictions/dev/task2_subtaska.csv")
     assert labels(cli("predict", "out", "dev.csv").stdout) == labels(stored.read_text())

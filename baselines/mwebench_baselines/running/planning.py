@@ -33,26 +33,28 @@ def plan(request: Request) -> list[Job]:
     return list(jobs.values())
 
 
-def target_languages(request: Request) -> list[str]:
-    benchmark = find_benchmark(request.benchmark or "")
-    split = (request.split or "dev").lower()
-    if benchmark.split(split).seen is None:
+def targets_of(request: Request) -> dict[str, Dataset]:
+    """What is predicted for each language. One with no dev gets a tenth of its training data."""
+    name, split = request.benchmark or "", (request.split or "dev").lower()
+    benchmark = find_benchmark(name)
+    name = benchmark.path or benchmark.name
+    can_hold_out = split == "dev" and not request.task.mixes_languages
+    if (split in benchmark.splits or not can_hold_out) and benchmark.split(split).seen is None:
         scored = listed(one.name for one in benchmark.scored_splits)
         raise refusal(f"a system is never scored on {split}", f"Give --split, one of {scored}.")
-    held_out = (
-        benchmark.splits["train"].languages
-        if split == "dev" and not task_of(benchmark).mixes_languages
-        else ()
-    )
-    usable = [
-        code
-        for code in benchmark.languages
-        if code in {*benchmark.split(split).languages, *held_out}
-    ]
-    for code in request.lang:
-        if benchmark.language(code) not in usable:
+    targets = {}
+    for code in map(benchmark.language, request.lang or benchmark.languages):
+        if split in benchmark.splits and code in benchmark.splits[split].languages:
+            targets[code] = Dataset(name, split, code)
+        elif can_hold_out and (own := _training(name, benchmark, split, [code])):
+            targets[code] = own[0]._replace(portion=TENTH)
+        elif request.lang:
             benchmark.part(split, code)
-    return list(request.lang or usable)
+    return targets
+
+
+def target_languages(request: Request) -> list[str]:
+    return list(targets_of(request))
 
 
 def _on_benchmark(request: Request) -> Iterator[tuple[list[Dataset], list[Dataset], Dataset]]:
@@ -64,16 +66,13 @@ def _on_benchmark(request: Request) -> Iterator[tuple[list[Dataset], list[Datase
         raise refusal("mono trains on the scored language", "Leave out --train-lang or --regime.")
     name = benchmark.name if benchmark.name in builtin() else str(Path(name).resolve())
     pool = [benchmark.language(code) for code in request.train_lang] or benchmark.languages
-    targets = {code: Dataset(name, split, code) for code in target_languages(request)}
-    for code in targets:
-        if code not in benchmark.split(split).languages:
-            targets[code] = Dataset(name, "train", code, portion=TENTH)
+    targets = targets_of(request)
     for code, target in targets.items():
         hidden = code if regime == "heldout" else None
         languages = [code] if regime == "mono" else [one for one in pool if one != hidden]
         train = [
             one._replace(portion=REST)
-            if targets.get(one.language, one).portion and regime != "heldout"
+            if one._replace(portion=TENTH) in targets.values() and regime != "heldout"
             else one
             for one in _training(name, benchmark, split, languages)
         ]
@@ -92,6 +91,9 @@ def _training(
     name: str, benchmark: Benchmark, split: str, languages: Sequence[str]
 ) -> list[Dataset]:
     """Exactly the splits that count as seen."""
+    if not benchmark.scored_splits:
+        cause = f"{benchmark.name} does not say what to train on"
+        raise refusal(cause, "Give a split its `seen` splits.", benchmark.path)
     scored = benchmark.splits.get(split) or benchmark.scored_splits[0]
     names = set(scored.seen or ())
     return [

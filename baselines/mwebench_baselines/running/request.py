@@ -52,11 +52,12 @@ class Request:
 
     @cached_property
     def config(self) -> Any:
-        given = dict(self.settings)
-        setting = self.benchmark and find_benchmark(self.benchmark).setting
-        config = settings.configure(
-            self.recipe.config, {**self.recipe.presets.get(setting or "", {}), **given}
-        )
+        preset: dict[str, object] = {}
+        if self.benchmark:
+            benchmark = find_benchmark(self.benchmark)
+            for key in (benchmark.setting, benchmark.name):
+                preset |= self.recipe.presets.get(key or "", {})
+        config = settings.configure(self.recipe.config, {**preset, **self.settings})
         # A model that this variant does not use must not set it apart from itself.
         unused = getattr(config, "irrelevant_models", ())
         return dataclasses.replace(config, **{key: getattr(type(config), key) for key in unused})
