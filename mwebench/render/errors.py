@@ -6,6 +6,7 @@ from typing import Any
 
 from mwebench.analysis.mistakes import NONE, ErrorList, confusion
 from mwebench.base.faults import counted, printable
+from mwebench.render import highlight
 from mwebench.render.formats import Document, render
 from mwebench.render.table import Cell, Table
 from mwebench.tasks.outcomes import Outcome
@@ -28,6 +29,7 @@ def errors_document(errors: ErrorList, limit: int = 0) -> Document:
         records=records,
         json=lambda: _json(errors),
         terminal=lambda: _terminal(errors, limit),
+        html=lambda: errors_html(errors),
     )
 
 
@@ -41,9 +43,21 @@ def _terminal(errors: ErrorList, limit: int) -> str:
     lines = errors.task.mistake_lines(mistakes[:limit] if limit else mistakes)
     if 0 < limit < len(mistakes):
         lines += [f"… and {len(mistakes) - limit:,} more; --limit 0 lists all.", ""]
-    summary = ", ".join(f"{count:,} {kind}" for kind, count in errors.totals.items())
     text = "".join(f"{printable(line)}\n" for line in lines) + render(_summaries(errors), "table")
-    return f"{text}\n{counted(len(mistakes), 'mistake')}. In all: {summary}.\n".lstrip("\n")
+    return f"{text}\n{totals_line(errors)}\n".lstrip("\n")
+
+
+def totals_line(errors: ErrorList) -> str:
+    summary = ", ".join(f"{count:,} {kind}" for kind, count in errors.totals.items())
+    return f"{counted(len(errors.mistakes), 'mistake')}. In all: {summary}."
+
+
+def errors_html(errors: ErrorList, limit: int | None = None) -> str:
+    """The first `limit` mistakes, or all, highlighted in their sentences; then the summaries."""
+    shown = errors.mistakes[:limit]
+    cut = f" The first {len(shown):,} follow." if len(shown) < len(errors.mistakes) else ""
+    heading = f"{highlight.STYLE}\n<p>{totals_line(errors)}{cut}</p>\n"
+    return heading + highlight.mistake_cases(shown) + render(_summaries(errors), "html")
 
 
 def frequent_table(errors: ErrorList, limit: int | None) -> Table:

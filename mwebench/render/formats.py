@@ -11,7 +11,7 @@ class Document(NamedTuple):
     """A result's views, each made only if it is asked for.
 
     `tables` are for reading, `records` is one long table for programs, and `json` the content
-    of the JSON. `terminal` and `official` are text that stands in for the tables.
+    of the JSON. `terminal`, `official` and `html` are text that stands in for the tables.
     """
 
     tables: Callable[[], Sequence[Table]]
@@ -19,6 +19,7 @@ class Document(NamedTuple):
     json: Callable[[], Mapping[str, Any]] | None = None
     terminal: Callable[[], str] | None = None
     official: Callable[[], str] | None = None
+    html: Callable[[], str] | None = None
 
 
 def _by_table(write: Callable[[Table], str]) -> Callable[[Document], str]:
@@ -44,6 +45,10 @@ def _csv(document: Document) -> str:
     return table.csv(document.records()) if document.records else _by_table(table.csv)(document)
 
 
+def _html(document: Document) -> str:
+    return document.html() if document.html else _by_table(table.html)(document)
+
+
 def _official(document: Document) -> str:
     return document.official() if document.official else _terminal(document)
 
@@ -52,7 +57,7 @@ FORMATS: dict[str, Callable[[Document], str]] = {
     "table": _terminal,
     "json": _json,
     "markdown": _by_table(table.markdown),
-    "html": _by_table(table.html),
+    "html": _html,
     "latex": _by_table(table.latex),
     "csv": _csv,
     "official": _official,
