@@ -1,5 +1,6 @@
 """The `mwebench` command. Each subcommand's module is loaded only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -27,7 +28,7 @@ _COMMANDS = {
     "leaderboard": "mwebench_dashboard.cli",
     "host": "mwebench.cli.host",
 }
-_LIGHT_COMMANDS = {"score", "validate", "demo", "data", "errors", "results", "convert"}
+_LIGHT_COMMANDS = {"score", "validate", "demo", "data", "errors", "compare", "results", "convert"}
 
 
 class _Commands(click.Group):
@@ -61,6 +62,8 @@ def main() -> None:
     if _LIGHT_COMMANDS.intersection(sys.argv[1:2]):
         # Starting a thread for each core costs more than these commands' matrix products.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # They make many small objects and no cycles, so collecting would only cost time.
+        gc.disable()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     cli(prog_name="mwebench")

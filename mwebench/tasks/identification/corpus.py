@@ -64,7 +64,12 @@ class Column:
 
     @staticmethod
     def of(cells: Iterable[str]) -> "Column":
-        return Column("\t".join([*cells, ""]).encode())
+        """A tab or a line break inside a cell becomes a space."""
+        cells = [*cells, ""]
+        text = "\t".join(cells)
+        if text.count("\t") >= len(cells) or "\n" in text or "\r" in text:
+            text = "\t".join(re.sub("[\t\n\r]", " ", cell) for cell in cells)
+        return Column(text.encode())
 
     @cached_property
     def offsets(self) -> Ints:
@@ -226,7 +231,7 @@ class Corpus:
 
     @cached_property
     def has_lemmas(self) -> bool:
-        return "LEMMA" in self.columns and bool(self.columns["LEMMA"].data.strip(b"_\t"))
+        return "LEMMA" in self.columns and bool(re.search(rb"[^_\t]", self.columns["LEMMA"].data))
 
     @property
     def lemmas(self) -> Column:

@@ -18,7 +18,7 @@ from mwebench.tasks.identification.corpus import NODE, Corpus, Mwes
 from mwebench.tasks.identification.formats.base import CorpusFormat
 from mwebench.tasks.identification.links import count_links, with_weak_made_strong
 from mwebench.tasks.identification.mistakes import outcomes_of
-from mwebench.tasks.identification.seen import Seen, multisets
+from mwebench.tasks.identification.seen import Seen
 from mwebench.tasks.identification.slices import PARTITIONS, Side, Sides
 from mwebench.tasks.outcomes import Outcome
 
@@ -127,8 +127,7 @@ class CorpusAlignment(Alignment):
 
     @property
     def diversity(self) -> Diversity:
-        matches, gold = self.sides.matches("all"), self.sides.gold
-        lemmas = multisets(gold.lemmas, gold.mwes)
+        matches, lemmas = self.sides.matches("all"), self.sides.gold.multisets
         sizes = Counter(lemmas[at] for at in matches.golds[matches.found].tolist()).values()
         total = sum(sizes)
         entropy = math.fsum(size / total * math.log(total / size) for size in sizes)

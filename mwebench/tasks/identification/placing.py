@@ -45,7 +45,7 @@ def from_lists(corpus: Corpus, sentences: Sequence[Iterable[MWE]], name: str = I
         )
         for at in np.flatnonzero(tokens < 0)[: MAX_FAULTS + 1]
     ]
-    given = (unicodedata.normalize("NFC", str(mwe.category or "")) for _, mwe in flat)
+    given = [unicodedata.normalize("NFC", mwe.category or "") for _, mwe in flat]
     categories, category = numbered(["", *given])
     faults += [
         Fault(f"{quoted(text)} is not a category", 'Leave out spaces and ":;,".', name)

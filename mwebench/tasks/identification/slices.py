@@ -24,11 +24,12 @@ PARTITIONS = {
 class Side:
     """The gold's or the prediction's MWEs, with the slice (or -1) of each in each partition.
 
-    `lemmas` has the gold's lemma for each of their tokens.
+    `lemmas` has the gold's lemma for each of their tokens, and `multisets` a key for each MWE's.
     """
 
     mwes: Mwes
     lemmas: list[bytes]
+    multisets: list[bytes]
     labels: Mapping[str, Ints]
 
     @staticmethod
@@ -36,7 +37,7 @@ class Side:
         lemmas = gold.lemmas.select(mwes.tokens.clip(max=len(gold.ids) - 1)).cells()
         for at in np.flatnonzero(mwes.tokens >= len(gold.ids)).tolist():
             lemmas[at] = NOWHERE.encode()
-        first, last = mwes.first, mwes.last
+        first, last, keys = mwes.first, mwes.last, multisets(lemmas, mwes)
         labels = {
             "all": np.zeros(len(mwes), np.int64),
             "category": mwes.category,
@@ -44,13 +45,13 @@ class Side:
             "size": (mwes.sizes == 1).astype(np.int64),
         }
         if seen:
-            known = map(seen.lemmas.__contains__, multisets(lemmas, mwes))
+            known = map(seen.lemmas.__contains__, keys)
             is_seen = np.fromiter(known, bool, len(mwes)) & (last < len(gold.ids))
             spans = gold.forms.spans(first[is_seen], last[is_seen])
             labels["seen"] = (~is_seen).astype(np.int64)
             labels["spelling"] = np.full(len(mwes), -1)
             labels["spelling"][is_seen] = [span in seen.spans for span in spans]
-        return Side(mwes, lemmas, labels)
+        return Side(mwes, lemmas, keys, labels)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,10 +8,9 @@ or apart. The narrowest match is taken, and a repeated string takes the next nar
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, count
 
 ALIGNER = "narrowest-1"
 """The method's name in signatures. Any change in what it finds needs a new number."""
@@ -23,11 +22,13 @@ _GAP = re.compile(r"\[?(?:\.\.\.+|…)\]?")
 _PLAIN = str.maketrans("‘’ʼ`´“”‐‑–", "'''''\"\"---")
 
 
-@lru_cache(maxsize=1 << 16)
 def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower().replace("`", "'")
     return unicodedata.normalize("NFKC", text.translate(_PLAIN)).casefold()
 
 
+@lru_cache(maxsize=1 << 16)
 def pieces_of(text: str) -> tuple[list[str], set[int]]:
     """A string's words, and the places of those that follow a mark for a gap."""
     pieces: list[str] = []
@@ -43,14 +44,16 @@ class StringFinder:
 
     def __init__(self, words: Sequence[str], contractions: Iterable[tuple[str, Span]] = ()) -> None:
         # A word with a space in it is several parts.
-        parts = [(part, at) for at, word in enumerate(words) for part in _plain(word).split()]
-        self._text = "".join(part for part, _ in parts)
-        self._words = [at for _, at in parts]
-        ends = accumulate((len(part) for part, _ in parts), initial=0)
-        self._part_at = {offset: number for number, offset in enumerate(ends)}
+        plain = _plain("\t".join(words))
+        parts = plain.split()
+        self._words: Sequence[int] = range(len(words))
+        if " " in plain or len(parts) != len(words):
+            self._words = [at for at, word in enumerate(plain.split("\t")) for _ in word.split()]
+        self._text = "".join(parts)
+        self._part_at = dict(zip(accumulate(map(len, parts), initial=0), count()))
         self._contractions = [(_plain(form), span) for form, span in contractions]
         self._matches: dict[str, list[tuple[int, ...]]] = {}
-        self._asked: Counter[str] = Counter()
+        self._asked: dict[str, int] = {}
 
     def find(self, text: str) -> tuple[int, ...] | None:
         """The places from 0 of the string's words, or None if it is not in the sentence."""
@@ -58,8 +61,8 @@ class StringFinder:
         key = " ".join(pieces)
         if key not in self._matches:
             self._matches[key] = self._all_matches(pieces, gaps)
-        matches, turn = self._matches[key], self._asked[key]
-        self._asked[key] += 1
+        matches, turn = self._matches[key], self._asked.get(key, 0)
+        self._asked[key] = turn + 1
         return matches[min(turn, len(matches) - 1)] if matches else None
 
     @property
@@ -73,7 +76,8 @@ class StringFinder:
         if not options or not all(options):
             return []
         chains = {_forwards(options, start) for start in options[0]}
-        chains |= {_backwards(options, end) for end in options[-1]}
+        if len(options[-1]) > 1 or any(len(spans) > 1 for spans in options[1:-1]):
+            chains |= {_backwards(options, end) for end in options[-1]}
         ranked: dict[tuple[int, ...], tuple[int, int]] = {}
         for chain in filter(None, chains):
             parts = (part for first, last in chain for part in range(first, last + 1))

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import itemgetter
 
 from mwebench.base import limits
 from mwebench.base.faults import Fault, listed, refusal, refuse_any
@@ -55,12 +57,13 @@ class CsvTable:
         """A column's cells, trimmed and in NFC; empty ones if there is no such column."""
         if name not in self.columns:
             return [""] * len(self.rows)
-        at = self.columns.index(name)
-        return [unicodedata.normalize("NFC", row[at].strip()) for row in self.rows]
+        cells = map(str.strip, map(itemgetter(self.columns.index(name)), self.rows))
+        return list(map(partial(unicodedata.normalize, "NFC"), cells))
 
     def ids(self) -> list[str]:
         """The ID of each row. Training files have only a DataID."""
-        return list(map(plain_number, self.column("ID" if "ID" in self.columns else "DataID")))
+        cells = self.column("ID" if "ID" in self.columns else "DataID")
+        return cells if "".join(cells).isdigit() else list(map(plain_number, cells))
 
     def select(self, places: Sequence[int]) -> "CsvTable":
         rows, lines = [self.rows[at] for at in places], [self.lines[at] for at in places]
@@ -80,7 +83,7 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 
 def read_table(source: Source) -> CsvTable:
-    lines = io.StringIO(_text(source), newline="").readlines()
+    lines = _lines(source)
     if not (found := _header(lines)):
         remedy = "A CSV of predictions starts with ID,Language,Setting,Label."
         raise refusal("there is no header row", remedy, source.name)
@@ -100,10 +103,12 @@ def read_table(source: Source) -> CsvTable:
     refuse_any(faults)
     table = CsvTable(source.name, header, columns, rows, numbers)
     # Files joined with `cat` repeat their header.
-    return table.select([at for at, row in enumerate(rows) if row != header])
+    if header in rows:
+        return table.select([at for at, row in enumerate(rows) if row != header])
+    return table
 
 
-def _text(source: Source) -> str:
+def _lines(source: Source) -> list[str]:
     import charset_normalizer
 
     content = source.read(limits.CSV_BYTES)
@@ -113,10 +118,11 @@ def _text(source: Source) -> str:
         raise refusal("this is not a text file", "Save it as CSV in UTF-8.", source.name)
     if best.encoding == _ENCODINGS[-1]:
         tell(f"{source.name} is not Unicode, and is read as Windows-1252.")
-    text = str(best).removeprefix("\ufeff").replace("\n\ufeff", "\n")
-    if not text or text.isspace():
+    lines = io.TextIOWrapper(io.BytesIO(content), best.encoding, newline="").readlines()
+    lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
+    if not any(map(str.strip, lines)):
         raise refusal("the file is empty", "Check that it was written to the end.", source.name)
-    return text
+    return lines
 
 
 def _header(lines: Sequence[str]) -> tuple[int, str] | None:

@@ -64,8 +64,8 @@ class UseDataset(Dataset):
         kind, text = "s", self.table.column("Target")
         if not any(text):
             kind, text = "e", self.mwes
-        rows = sorted(map("\t".join, zip(self.ids, text, strict=True)))
-        return Hashes(labels.ids_hash(self.ids), text=kind + digest("\n".join(rows).encode()))
+        rows = [text[at].encode() for at in labels.in_id_order(self.ids)]
+        return Hashes(labels.ids_hash(self.ids), text=kind + digest(b"\n".join(rows)))
 
     def only(self, *languages: str) -> "UseDataset":
         if absent := [language for language in languages if language not in self.languages]:

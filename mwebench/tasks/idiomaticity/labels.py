@@ -61,9 +61,14 @@ def checked_labels(
 ) -> Labels:
     """From each row's ID, label and line."""
     values = {cell: _LABELS.get(plain_number(cell)) for cell in set(cells)}
+    lines = dict(zip(ids, numbers, strict=True))
+    are_unique = len(lines) == len(ids) and "" not in lines
+    if are_unique and None not in values.values() and "".join(ids).isprintable():
+        return Labels(
+            name, {key: values[cell] or 0 for key, cell in zip(ids, cells, strict=True)}, lines, []
+        )
     by_id: dict[str, int] = {}
-    lines: dict[str, int | None] = {}
-    faults = []
+    lines, faults = {}, []
     for key, cell, line in zip(ids, cells, numbers, strict=True):
         if not key or not key.isprintable():
             faults.append(

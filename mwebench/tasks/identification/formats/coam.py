@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import msgspec
 from msgspec import Struct
@@ -60,7 +61,10 @@ class Coam(CorpusFormat):
                 )
                 raise refusal(cause, _REMEDY, source.name, line)
             lists.append(
-                [MWE(tuple(map(places.__getitem__, m.indices)), _category(m)) for m in record.mwes]
+                [
+                    MWE(tuple(map(places.__getitem__, m.indices)), _category(m.type))
+                    for m in record.mwes
+                ]
             )
             for token in record.tokens if "HEAD" in columns else ():
                 # The root is its own head, as spaCy has it.
@@ -68,13 +72,13 @@ class Coam(CorpusFormat):
                 heads.append("0" if token.head == token.idx else str(head))
         tokens = [token for _, record in found for token in record.tokens]
         cells = {
-            "LEMMA": (_cell(t.lemma) for t in tokens),
-            "UPOS": (_cell(t.pos) for t in tokens),
+            "LEMMA": (t.lemma or "_" for t in tokens),
+            "UPOS": (t.pos or "_" for t in tokens),
             "HEAD": iter(heads),
         }
         corpus = Corpus.of_words(
             source.name,
-            [[_cell(token.surface) for token in record.tokens] for _, record in found],
+            [[token.surface for token in record.tokens] for _, record in found],
             [line or 0 for line, _ in found],
             **{name: cells[name] for name in columns if name in cells},
         )
@@ -99,9 +103,6 @@ class Coam(CorpusFormat):
         return msgspec.json.Encoder().encode_lines(found)
 
 
-def _cell(text: str | None) -> str:
-    return (text or "").replace("\t", " ").replace("\n", " ").strip() or "_"
-
-
-def _category(mwe: _Mwe) -> str | None:
-    return re.sub(r"[\s;:,]+", "_", mwe.type) if mwe.type else None
+@cache
+def _category(name: str | None) -> str | None:
+    return re.sub(r"[\s;:,]+", "_", name) if name else None

@@ -117,5 +117,4 @@ def _answer(given: _Sentence, name: str, line: int | None) -> Answer:
             raise refusal('an MWE has neither "text" nor "words"', _EXAMPLE, name, line)
     key = None if given.id is None else str(given.id)
     own_tags = given.tags if given.mwes is None else None
-    words = given.tokens and [" ".join(word.split()) for word in given.tokens]
-    return Answer(mwes, own_tags, key, words, given.text, line)
+    return Answer(mwes, own_tags, key, given.tokens, given.text, line)

@@ -329,9 +329,9 @@ class _Scanner:
 
     def _covered(self, corpus: Corpus) -> Iterator[tuple[int, int, bytes]]:
         """A mark on a range row applies to each word that the range covers."""
-        words = corpus.words
         for line, token, size, _, mark in self.range_rows:
             if mark and token < len(corpus.ids):
+                words = corpus.words
                 first = int(words.from_tokens(np.array(token)))
                 end = min(first + size, int(words.starts[corpus.sentence_of(np.array(token)) + 1]))
                 yield from ((at, line, mark) for at in words.to_tokens(np.arange(first, end)))
