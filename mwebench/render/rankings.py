@@ -1,16 +1,20 @@
 """Rankings in each output format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from mwebench.base.faults import listed, printable
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.render.formats import Document
 from mwebench.render.scores import score_json
-from mwebench.render.table import Cell, Table, interval, percent
+from mwebench.render.table import Cell, Link, Table, interval, percent
+from mwebench.results.entry import Entry
 from mwebench.results.ranking import Ranking
 from mwebench.results.standings import Standing
 from mwebench.stats.scores import Score, official_average
+
+Address = Callable[[Entry], str]
+"""Gives the address of an entry's page."""
 
 RANGE_NOTE = (
     "A rank range spans the entries whose 95% intervals overlap. That is conservative: a paired "
@@ -32,15 +36,41 @@ def languages_text(codes: Sequence[str]) -> str:
     return " ".join(named) if len(named) <= 5 else f"{len(named)} languages"
 
 
+def scope(ranking: Ranking) -> str:
+    """What is ranked: the board, the languages and the track."""
+    track = ranking.track and f"{ranking.track} track"
+    return ", ".join(filter(None, [str(ranking.board), languages_text(ranking.languages), track]))
+
+
 def title(ranking: Ranking) -> str:
-    where = ", ".join(filter(None, [str(ranking.board), languages_text(ranking.languages)]))
     zeros = ", a skipped language counting as 0" if ranking.counts_zeros else ""
-    return f"{where}: {ranking.task.metrics.title(ranking.metric)} F1{zeros}"
+    return f"{scope(ranking)}: {ranking.task.metrics.title(ranking.metric)} F1{zeros}"
 
 
 def rank_range(standing: Standing) -> str:
     best, worst = standing.ranks or ("", "")
     return f"{best}" if best == worst else f"{best}–{worst}"
+
+
+def language_f1(standing: Standing, language: str, metric: str) -> float | None:
+    return standing.entry.scores.get(language, {}).get(metric, Score()).f1
+
+
+def names_of(standings: Sequence[Standing]) -> list[str]:
+    """Their names. An entry that shares its name with a stored one says where it is from."""
+    stored = {one.entry.name for one in standings if one.entry.origin == "stored"}
+    return [
+        f"{entry.name} ({entry.origin})"
+        if entry.origin != "stored" and entry.name in stored
+        else entry.name
+        for entry in (one.entry for one in standings)
+    ]
+
+
+def source_of(entry: Entry) -> str:
+    """The authors and year of a reported figure, such as `Ramisch et al. (2020)`."""
+    authors, bracket, _ = str(entry.system.get("citation", "")).partition(")")
+    return authors + bracket
 
 
 def remarks(standing: Standing) -> str:
@@ -54,8 +84,11 @@ def remarks(standing: Standing) -> str:
     return "; ".join(filter(None, parts))
 
 
-def ranking_tables(ranking: Ranking) -> list[Table]:
-    """A table for each revision of the gold, for the other languages, and for reported figures."""
+def ranking_tables(ranking: Ranking, address: Address | None = None) -> list[Table]:
+    """A table for each revision of the gold, for the other languages, and for reported figures.
+
+    With `address`, the names of the scored entries are links in HTML.
+    """
     tables = []
     for number, group in enumerate(ranking.groups, 1):
         notes = ["Figures in percent."]
@@ -66,11 +99,11 @@ def ranking_tables(ranking: Ranking) -> list[Table]:
         gold = f" (gold {number} of {len(ranking.groups)})" if len(ranking.groups) > 1 else ""
         if not all(one.current for one in group):
             gold += ", not against the current gold"
-        tables.append(_table(ranking, group, title(ranking) + gold, notes))
+        tables.append(_table(ranking, group, title(ranking) + gold, notes, address))
     if ranking.others:
         name = f"{ranking.board}, other languages: {ranking.task.metrics.title(ranking.metric)} F1"
         notes = ["Each is scored on its own languages, so these are not ranked."]
-        tables.append(_table(ranking, ranking.others, name, notes))
+        tables.append(_table(ranking, ranking.others, name, notes, address))
     if ranking.reported:
         notes = ["Copied from their sources: not scored here, and so neither ranked nor tested."]
         tables.append(_table(ranking, ranking.reported, f"{title(ranking)}, as reported", notes))
@@ -85,26 +118,44 @@ def left_out_notes(ranking: Ranking) -> list[str]:
     return [f"Reported, but not on this metric and these languages: {names}."] if names else []
 
 
-def _table(ranking: Ranking, standings: Sequence[Standing], name: str, notes: list[str]) -> Table:
-    def languages(one: Standing) -> str:
-        if standings is ranking.others:
-            return languages_text(one.entry.languages) + ("" if one.current else ", other gold")
-        return f"{one.covered}/{len(ranking.languages)}" if len(ranking.languages) > 1 else ""
-
-    origins = {one.entry.origin for one in standings}
+def _table(
+    ranking: Ranking,
+    standings: Sequence[Standing],
+    name: str,
+    notes: list[str],
+    address: Address | None = None,
+) -> Table:
+    """What matters most comes first, since a phone shows only the first few columns."""
+    entries = [one.entry for one in standings]
+    codes = ranking.languages
+    if standings is ranking.others:
+        codes = sorted({code for entry in entries for code in entry.languages})
+        covered = [
+            languages_text(one.entry.languages) + ("" if one.current else ", other gold")
+            for one in standings
+        ]
+    else:
+        is_partial = any(one.covered < len(codes) for one in standings)
+        covered = [f"{one.covered}/{len(codes)}" if is_partial else "" for one in standings]
+    origins = {entry.origin for entry in entries}
     columns: list[tuple[str, Sequence[Cell]]] = [
         ("Rank", [one.rank for one in standings]),
-        ("Range", [rank_range(one) for one in standings]),
-        ("System", [one.entry.name for one in standings]),
-        ("Track", [one.entry.track or "" for one in standings]),
-        ("P", [percent(one.score.precision) for one in standings]),
-        ("R", [percent(one.score.recall) for one in standings]),
+        ("System", [Link(e.name, address(e)) if address else e.name for e in entries]),
         ("F1", [percent(one.score.f1) for one in standings]),
         ("± seeds", [percent(one.score.spread) for one in standings]),
         ("95% interval", [interval(one.score.interval) for one in standings]),
-        ("Languages", list(map(languages, standings))),
-        ("Official rank", [str(one.entry.system.get("rank", "")) for one in standings]),
-        ("From", [one.entry.origin if len(origins) > 1 else "" for one in standings]),
+        ("Range", [rank_range(one) for one in standings]),
+        ("Languages", covered),
+        ("P", [percent(one.score.precision) for one in standings]),
+        ("R", [percent(one.score.recall) for one in standings]),
+        *(
+            (code, [percent(language_f1(one, code, ranking.metric)) for one in standings])
+            for code in codes
+            if len(codes) > 1
+        ),
+        ("Track", [entry.track or "" for entry in entries]),
+        ("Official rank", [str(entry.system.get("rank", "")) for entry in entries]),
+        ("From", [entry.origin if len(origins) > 1 else "" for entry in entries]),
         ("Notes", [remarks(one) for one in standings]),
     ]
     return Table.of_columns(name, columns, notes)
@@ -161,6 +212,9 @@ def _json(ranking: Ranking) -> dict[str, Any]:
                 "verified": one.entry.verified and one.entry.origin != "reported",
                 "system": one.entry.system,
                 "signature": one.entry.signature or None,
+                "f1_by_language": {
+                    code: language_f1(one, code, ranking.metric) for code in languages
+                },
             }
             for gold, languages, one in _numbered(ranking)
         ],

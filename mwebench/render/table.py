@@ -1,7 +1,7 @@
 """A table, and how each output format writes one. In each, a user's text stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from mwebench.base.faults import printable
@@ -20,7 +20,27 @@ class Interval(NamedTuple):
     signed: bool = False
 
 
-Cell = str | int | float | Percent | Interval | None
+class Estimate(NamedTuple):
+    """A share as a paper prints it: with its deviation over seeds and a mark, in bold if `best`."""
+
+    value: float
+    spread: float | None = None
+    mark: str = ""
+    best: bool = False
+
+
+class Link(str):
+    """Text that leads to an address in HTML, and is plain text in every other format."""
+
+    address: str
+
+    def __new__(cls, text: str, address: str = "") -> "Link":
+        link = super().__new__(cls, text)
+        link.address = address
+        return link
+
+
+Cell = str | int | float | Percent | Interval | Estimate | None
 
 
 class Table(NamedTuple):
@@ -62,9 +82,23 @@ def shown(cell: Cell, places: int = 2) -> str:
     if isinstance(cell, Interval):
         low, high = (shown(Percent(bound, cell.signed), places) for bound in cell[:2])
         return f"[{low}, {high}]"
+    if isinstance(cell, Estimate):
+        spread = "" if cell.spread is None else f" ± {shown(Percent(cell.spread), places)}"
+        return shown(Percent(cell.value), places) + spread + cell.mark
     if isinstance(cell, float):
         return f"{cell:.4f}"
     return f"{cell:,}" if isinstance(cell, int) else printable(cell)
+
+
+def for_readers(notes: Iterable[str]) -> list[str]:
+    """The notes without their advice on commands and options, which a reader has no use for."""
+    found = []
+    for note in notes:
+        clauses = re.split(r"(?<=[.;]) ", note)
+        kept = [one for one in clauses if not re.search(r"`mwebench |(?<!\S)--[a-z]", one)]
+        if kept:
+            found.append(re.sub(";$", ".", " ".join(kept)))
+    return found
 
 
 def terminal(table: Table) -> str:
@@ -171,18 +205,39 @@ def latex(table: Table) -> str:
     return "\n".join([*lines, r"\end{table}", ""])
 
 
-def html(table: Table) -> str:
+def html(table: Table, places: int = 2) -> str:
+    """In the classes of `page.STYLE`. A table wider than the screen scrolls within its place."""
     from html import escape
 
-    styles = ["" if table.is_text(at) else ' class="figure"' for at in range(len(table.columns))]
+    def kind(at: int) -> str:
+        if not table.is_text(at):
+            return ' class="figure"'
+        longest = max(len(shown(row[at])) for row in table.rows)
+        if longest > 60:
+            return ' class="longer"'
+        return ' class="long"' if longest > 18 else ""
 
-    def line(cells: Sequence[Cell], tag: str = "td") -> str:
-        pairs = zip(cells, styles, strict=True)
-        return f"<tr>{''.join(f'<{tag}{style}>{escape(shown(c))}</{tag}>' for c, style in pairs)}</tr>\n"
+    def content(cell: Cell) -> str:
+        text = escape(shown(cell, places))
+        if isinstance(cell, Link):
+            return f'<a href="{escape(cell.address)}">{text}</a>'
+        return f"<b>{text}</b>" if isinstance(cell, Estimate) and cell.best else text
 
-    rows = line(table.columns, "th") + "".join(map(line, table.rows))
-    notes = "".join(f"<small>{escape(note)}</small>\n" for note in table.notes)
-    return f"<h2>{escape(table.title)}</h2>\n<table>\n{rows}</table>\n{notes}"
+    def line(cells: Sequence[Cell], tag: str) -> str:
+        pairs = zip(cells, kinds, strict=True)
+        return "".join(f"<{tag}{kind}>{content(cell)}</{tag}>" for cell, kind in pairs)
+
+    kinds = [kind(at) for at in range(len(table.columns))]
+    lines = [f"<h2>{escape(table.title)}</h2>"] if table.title else []
+    lines.append('<div class="scroll" tabindex="0"><table>')
+    lines.append(f"<thead><tr>{line(table.columns, 'th')}</tr></thead><tbody>")
+    for at, row in enumerate(table.rows):
+        marks = [name for name, rows in (("rule", table.rules), ("bold", table.bold)) if at in rows]
+        opening = f'<tr class="{" ".join(marks)}">' if marks else "<tr>"
+        lines.append(f"{opening}{line(row, 'td')}</tr>")
+    lines.append("</tbody></table></div>")
+    lines += [f'<p class="note">{escape(note)}</p>' for note in for_readers(table.notes)]
+    return "\n".join([*lines, ""])
 
 
 def csv(table: Table) -> str:
@@ -195,7 +250,7 @@ def csv(table: Table) -> str:
             return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
         if isinstance(cell, Interval):
             return f"[{cell.low}, {cell.high}]"
-        return cell.value if isinstance(cell, Percent) else cell
+        return cell.value if isinstance(cell, Percent | Estimate) else cell
 
     text = io.StringIO()
     rows = [table.columns, *table.rows]
@@ -209,7 +264,7 @@ def as_json(table: Table) -> dict[str, object]:
     def value(cell: Cell) -> object:
         if isinstance(cell, Interval):
             return cell[:2]
-        return cell.value if isinstance(cell, Percent) else cell
+        return cell.value if isinstance(cell, Percent | Estimate) else cell
 
     rows = [dict(zip(table.columns, map(value, row), strict=True)) for row in table.rows]
     return {"title": table.title, "rows": rows, "notes": list(table.notes)}

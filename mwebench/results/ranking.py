@@ -36,6 +36,7 @@ class Ranking:
     reported: Sequence[Standing]
     left_out: Sequence[Entry]
     notes: Sequence[str]
+    track: str | None = None
 
     @property
     def standings(self) -> list[Standing]:
@@ -161,7 +162,7 @@ def rank_entries(
         )
     others, reported = _best_first(others), _best_first(reported)
     return Ranking(
-        board, task, metric, languages, counting, groups, others, reported, left_out, notes
+        board, task, metric, languages, counting, groups, others, reported, left_out, notes, track
     )
 
 
