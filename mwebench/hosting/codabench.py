@@ -100,4 +100,4 @@ def score(given: Path, output: Path) -> None:
     }
     files.write(output / "scores.json", json.dumps(scores, indent=1))
     tables = [table._replace(notes=()) for table in report_tables(report)]
-    files.write(output / "detailed_results.html", '<meta charset="utf-8">' + render(tables, "html"))
+    files.write(output / "detailed_results.html", render(tables, "html"))

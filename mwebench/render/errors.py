@@ -8,7 +8,7 @@ from mwebench.analysis.mistakes import NONE, ErrorList, confusion
 from mwebench.base.faults import counted, printable
 from mwebench.render import highlight
 from mwebench.render.formats import Document, render
-from mwebench.render.table import Cell, Table
+from mwebench.render.table import Cell, Table, html
 from mwebench.tasks.outcomes import Outcome
 
 _FREQUENT = 10
@@ -57,7 +57,7 @@ def errors_html(errors: ErrorList, limit: int | None = None) -> str:
     shown = errors.mistakes[:limit]
     cut = f" The first {len(shown):,} follow." if len(shown) < len(errors.mistakes) else ""
     heading = f"{highlight.STYLE}\n<p>{totals_line(errors)}{cut}</p>\n"
-    return heading + highlight.mistake_cases(shown) + render(_summaries(errors), "html")
+    return heading + highlight.mistake_cases(shown) + "".join(map(html, _summaries(errors)))
 
 
 def frequent_table(errors: ErrorList, limit: int | None) -> Table:

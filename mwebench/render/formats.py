@@ -45,8 +45,15 @@ def _csv(document: Document) -> str:
     return table.csv(document.records()) if document.records else _by_table(table.csv)(document)
 
 
-def _html(document: Document) -> str:
+def html_body(document: Document) -> str:
+    """Its HTML with no page around it, for `page.fragment` or `page.page`."""
     return document.html() if document.html else _by_table(table.html)(document)
+
+
+def _html(document: Document) -> str:
+    from mwebench.render.page import page
+
+    return page("mwebench", [html_body(document)])
 
 
 def _official(document: Document) -> str:
