@@ -1,5 +1,6 @@
 """The Task interface. A task owns all that differs between identification and idiomaticity."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
@@ -16,6 +17,12 @@ D = TypeVar("D", bound=Dataset)
 G = TypeVar("G", bound=Gold)
 
 IN_MEMORY = "the predictions"
+ANSWER_COLUMN = re.compile(
+    r"(y|model|system)?[\W_]*(pred(s|icted|ictions?)?|output|guess)[\W_]*(labels?|class|tags|mwes)?"
+    r"|(labels?|tags|mwes)[\W_]*pred\w*",
+    re.IGNORECASE,
+)
+"""The names under which people put predictions beside a copy of the gold's annotations."""
 
 
 class Format(ABC):

@@ -126,6 +126,7 @@ def test_tags_with_nothing_to_join_are_dropped_and_counted(gold, layout):
         ("O B O O O I", "6 tags for 8 words"),
         (LAYOUTS["tabs"]("O B O O O I B X".split()), 'line 8: "X" is not a tag'),
         ('{"mwes": [{"words": [2, 9]}]}', "no word with the ID 9"),
+        ('{"tags": ["O"], "pred_tags": ["B"]}', '"pred_tags" could be the answer'),
         ('{"mwes": [{"category": "X"}]}', "neither"),
         ('{"mwes": "gave up"}', "line 1: sentence 1 cannot be read"),
         ('{"mwes": []}\n{"mwes": []}', "2 sentences where the gold has 1"),

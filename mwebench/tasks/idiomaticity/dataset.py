@@ -15,6 +15,7 @@ from mwebench.tasks.idiomaticity import labels
 from mwebench.tasks.idiomaticity.csv_table import CsvTable, csv_bytes, read_table
 from mwebench.tasks.idiomaticity.gold import UseGold
 from mwebench.tasks.idiomaticity.labels import Verdict
+from mwebench.tasks.interface import ANSWER_COLUMN
 
 
 @dataclass(frozen=True)
@@ -154,7 +155,7 @@ class UseDataset(Dataset):
         kept = [
             at
             for at, name in enumerate(table.columns)
-            if not ("label" in name.casefold() or labels.ANSWER_COLUMN.fullmatch(name))
+            if not ("label" in name.casefold() or ANSWER_COLUMN.fullmatch(name))
         ]
         rows = [[row[at] for at in kept] for row in (table.header, *table.rows)]
         if not {"ID", "DataID"} & set(table.columns):

@@ -1,6 +1,5 @@
 """Labels by ID, as a gold or a submission gives them."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,13 +8,6 @@ from mwebench.base.faults import Fault, listed, quoted
 from mwebench.tasks.idiomaticity.csv_table import plain_number
 
 CLASSES = ("idiomatic", "literal")
-ANSWER_COLUMN = re.compile(
-    r"(y|model|system)?[\W_]*(pred(s|icted|ictions?)?|output|guess)[\W_]*(labels?|class)?"
-    r"|labels?[\W_]*pred\w*",
-    re.IGNORECASE,
-)
-"""The names under which people put predictions beside a column of gold labels."""
-
 _LABELS = {"0": 0, "1": 1}
 
 

@@ -10,8 +10,8 @@ from mwebench.benchmarks.declaration import Benchmark
 from mwebench.tasks.idiomaticity.csv_table import plain_number, read_table
 from mwebench.tasks.idiomaticity.dataset import UseDataset, read_uses
 from mwebench.tasks.idiomaticity.gold import LabelAlignment, UseGold
-from mwebench.tasks.idiomaticity.labels import ANSWER_COLUMN, Labels, checked_labels, ids_hash
-from mwebench.tasks.interface import IN_MEMORY, Prediction, Target, Validity
+from mwebench.tasks.idiomaticity.labels import Labels, checked_labels, ids_hash
+from mwebench.tasks.interface import ANSWER_COLUMN, IN_MEMORY, Prediction, Target, Validity
 
 SETTINGS = ("zero_shot", "one_shot")
 HEADER = ("ID", "Language", "Setting", "Label")

@@ -13,6 +13,7 @@ from mwebench.tasks.identification.answers import Answer, Answers, Quoted
 from mwebench.tasks.identification.corpus import MWE, Corpus
 from mwebench.tasks.identification.formats.base import CorpusFormat
 from mwebench.tasks.identification.sentences import Sentence
+from mwebench.tasks.interface import ANSWER_COLUMN
 
 T = TypeVar("T")
 
@@ -42,6 +43,14 @@ class JsonLines(CorpusFormat):
         return is_json(source) and has_answers and not has_token_objects(source)
 
     def read(self, source: Source, columns: Sequence[str]) -> Answers:
+        line, keys = next(records(source, dict[str, Any], _EXAMPLE), (None, {}))
+        if rivals := [
+            key for key in keys if ANSWER_COLUMN.fullmatch(key) and isinstance(keys[key], list)
+        ]:
+            cause = f'{quoted(rivals[0])} could be the answer, but only "mwes" or "tags" is read'
+            raise refusal(
+                cause, "Keep only your predictions, under one of those.", source.name, line
+            )
         found = records(source, _Sentence, _EXAMPLE)
         return Answers(source.name, [_answer(one, source.name, line) for line, one in found])
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -99,6 +100,8 @@ def _words_and_tags(name: str, lines: Sequence[str], separator: str | None) -> C
     corpus = Corpus(
         name, offsets_of(sizes), ids, np.array(numbers) + 1, {"FORM": forms}, Mwes.of([])
     )
+    if width > 2 and all(tags.is_tag(row[-2]) for row in rows[:100]):
+        corpus = replace(corpus, notes=(f"{name} has several columns of tags; the last is read.",))
     tagged = [at for at, row in enumerate(rows) if row[-1] != "O"]
     return tags.with_tags(
         corpus, np.array(tagged, np.int64), [rows[at][-1].strip() for at in tagged]
