@@ -8,7 +8,7 @@ from mwebench.evaluation.report import Report
 from mwebench.render.formats import Document
 from mwebench.render.table import Cell, Table, interval, percent
 from mwebench.stats.counts import Tally
-from mwebench.stats.metrics import Metrics
+from mwebench.stats.metrics import BY_CATEGORY, UNLABELED, Metrics
 from mwebench.stats.scores import Score
 from mwebench.tasks.gold import Diversity
 
@@ -121,6 +121,8 @@ def report_tables(report: Report) -> list[Table]:
     """The slices of the whole and then, if there are several, the languages."""
     known, scores = report.task.metrics, _overall(report)
     metrics = [metric for metric in scores if not metric.startswith("token:")]
+    if [metric for metric in metrics if metric not in known.fixed] == [BY_CATEGORY + UNLABELED]:
+        metrics.pop()  # With no categories, that row would repeat the first.
     metrics.sort(key=lambda metric: metric != report.main_metric)
     tallies = [mean_counts(scores[metric]) for metric in metrics]
     counted = list(COUNTS) if any(tallies) else []

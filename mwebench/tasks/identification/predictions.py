@@ -86,7 +86,10 @@ class CorpusPrediction(MwePrediction):
         return not words.compare_words(dataset.corpus, self.corpus).fault
 
     def place(self, dataset: CorpusDataset) -> Placed:
-        return Placed(*words.on_gold_tokens(dataset.corpus, self.corpus))
+        mwes, notes = words.on_gold_tokens(dataset.corpus, self.corpus)
+        if self.format.is_blind(self.corpus):
+            notes.append(f"{self.name} has no MWE at all, as the blind file has none.")
+        return Placed(mwes, notes)
 
     def _upload_faults(self, benchmark: Benchmark | None) -> list[Fault]:
         if self.format is not CUPT:
