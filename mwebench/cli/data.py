@@ -92,17 +92,21 @@ def add(folder: Path, replace: bool, benchmark: str | None) -> None:
 
 
 @data.command()
-@click.argument("name", metavar="[BENCHMARK]", required=False)
+@click.argument("names", metavar="[BENCHMARK | FILE...]", nargs=-1)
 @options.benchmark_options()
 @options.format_option()
 def stats(
-    name: str | None, benchmark: str | None, lang: Sequence[str], split: str | None, form: str
+    names: Sequence[str], benchmark: str | None, lang: Sequence[str], split: str | None, form: str
 ) -> None:
-    """Count the sentences, MWEs and categories of the splits that are here."""
+    """Count the sentences, MWEs and categories of files, or of the splits that are here."""
     from mwebench.benchmarks.declaration import builtin, find_benchmark
-    from mwebench.render.datasets import statistics
+    from mwebench.render.datasets import file_statistics, statistics
 
-    if name := name or benchmark:
+    if len(names) > 1 or (names and names[0] not in builtin() and _is_file(names[0])):
+        if benchmark or split:
+            raise click.UsageError("--benchmark and --split are not for files.")
+        tables = [file_statistics(names, language_codes(lang))]
+    elif name := names[0] if names else benchmark:
         declared = find_benchmark(name)
         tables = [statistics(declared, _parts(declared, lang, split))]
     else:
@@ -123,3 +127,10 @@ def stats(
         remedy = "Run `mwebench data fetch BENCHMARK` or `mwebench data add FOLDER`."
         raise refusal("none of that data is on this machine", remedy)
     options.show([table for table in tables if table.rows], form)
+
+
+def _is_file(name: str) -> bool:
+    """Whether it is meant as a file of data. `parseme-1.9` is a mistyped benchmark."""
+    path = Path(name)
+    looks_like_one = name == "-" or path.is_file() or path.suffix[1:].isalpha()
+    return looks_like_one and path.suffix.lower() != ".toml"

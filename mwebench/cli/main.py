@@ -21,6 +21,8 @@ _COMMANDS = {
     "data": "mwebench.cli.data",
     "demo": "mwebench.cli.score",
     "convert": "mwebench.cli.convert",
+    "concordance": "mwebench.cli.corpora",
+    "agree": "mwebench.cli.corpora",
     "systems": "mwebench_baselines.cli",
     "run": "mwebench_baselines.cli",
     "predict": "mwebench_baselines.cli",

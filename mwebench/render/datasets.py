@@ -1,9 +1,11 @@
 """Tables of what is on this machine, and of what the splits hold."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
+from mwebench.analysis.annotated_files import read_files
 from mwebench.base.faults import InputError
+from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.benchmarks.declaration import Benchmark, Part, builtin
 from mwebench.data.loading import GoldLoader, files_of
 from mwebench.render.table import Cell, Percent, Table
@@ -36,6 +38,20 @@ def statistics(benchmark: Benchmark, parts: Iterable[Part]) -> Table:
         sizes = loader.dataset(part, labelled=False).statistics(seen)
         rows.append({"Language": part.language, "Split": part.split.name, **sizes})
     return statistics_table(benchmark.name, rows)
+
+
+def file_statistics(paths: Sequence[str], languages: Sequence[str]) -> Table:
+    """The sizes of the user's own files, with a row for each language that one names."""
+    files = read_files(paths, languages)[1]
+    rows = [
+        {"File": name, "Language": None if code == UNKNOWN_LANGUAGE else code}
+        | dataset.only(code).statistics(None)
+        for name, dataset in files.items()
+        for code in dataset.languages
+    ]
+    table = statistics_table("Files", rows)
+    columns = [(name, [row[at] for row in table.rows]) for at, name in enumerate(table.columns)]
+    return Table.of_columns(table.title, columns)
 
 
 def statistics_table(title: str, rows: Iterable[Mapping[str, int | float | str | None]]) -> Table:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
 from mwebench.stats.counts import Counts
+from mwebench.tasks.annotations import Annotated
 from mwebench.tasks.outcomes import Outcome
 
 
@@ -80,6 +81,10 @@ class Dataset(ABC):
     @abstractmethod
     def examples(self, blind: bool = False) -> Sequence[Any]:
         """Every example, as systems get it; if `blind`, without its labels."""
+
+    @abstractmethod
+    def annotations(self) -> list[Annotated]:
+        """Every example with what is marked in it, for concordances and agreement."""
 
     def require_text(self) -> None:  # noqa: B027  Most formats cannot lack it.
         """Refuse a file that a system could not read, such as one of labels alone."""

@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from mwebench.base.faults import Fault
+from mwebench.base.faults import Fault, refusal
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark, Part, Split
 from mwebench.stats.metrics import Metrics
 from mwebench.stats.scores import Score
+from mwebench.tasks.annotations import Merged
 from mwebench.tasks.gold import Alignment, Dataset, Gold
 from mwebench.tasks.outcomes import Outcome
 
@@ -186,6 +187,13 @@ class Task(ABC):
     @abstractmethod
     def official_text(self, reports: Sequence[Scored]) -> list[str]:
         """The lines that the shared task's own script prints."""
+
+    def merged_file(self, datasets: Sequence[Any], examples: Sequence[Merged]) -> bytes:
+        """One file of several annotators' examples, with their disputes left open."""
+        remedy = "Leave out --merge: --format csv lists the disagreements."
+        raise refusal(
+            f"{self.contents} cannot be merged, as it has no way to leave one open", remedy
+        )
 
     def in_reading_order(self, mistakes: Sequence[Outcome]) -> Sequence[Outcome]:
         return mistakes

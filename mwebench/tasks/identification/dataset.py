@@ -12,8 +12,10 @@ from mwebench.base.faults import counted, listed, refusal, refuse_any
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
+from mwebench.tasks.annotations import Annotated
 from mwebench.tasks.gold import Dataset, Hashes
 from mwebench.tasks.identification import placing, sentences
+from mwebench.tasks.identification.annotations import annotations_of
 from mwebench.tasks.identification.corpus import MWE, Corpus, Mwes
 from mwebench.tasks.identification.formats.registry import corpus_format, read_corpus
 from mwebench.tasks.identification.gold import CorpusGold
@@ -74,6 +76,9 @@ class CorpusDataset(Dataset):
     def examples(self, blind: bool = False) -> list[Sentence]:
         """Weak MWEs are left out, as the exact-match scores leave them out."""
         return sentences_of(self._full, self.language, None if blind else self.corpus.mwes.strong())
+
+    def annotations(self) -> list[Annotated]:
+        return annotations_of(self.corpus, self.sentence_ids(), self.language)
 
     def unannotated(self) -> set[int]:
         """Sentences with `_` on some words and no MWE."""

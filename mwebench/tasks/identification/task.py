@@ -7,7 +7,8 @@ from mwebench.base.faults import counted
 from mwebench.base.home import tell
 from mwebench.base.sources import Source
 from mwebench.stats.metrics import Metric, Metrics
-from mwebench.tasks.identification import in_memory, placing
+from mwebench.tasks.annotations import Merged
+from mwebench.tasks.identification import adjudication, in_memory, placing
 from mwebench.tasks.identification.answers import Answers
 from mwebench.tasks.identification.converting import lost_in
 from mwebench.tasks.identification.dataset import CorpusDataset
@@ -93,6 +94,9 @@ class Identification(Task):
 
     def official_text(self, reports: Sequence[Scored]) -> list[str]:
         return [line for report in reports for line in parseme_lines(report)]
+
+    def merged_file(self, datasets: Sequence[CorpusDataset], examples: Sequence[Merged]) -> bytes:
+        return adjudication.merged_file(datasets, examples)
 
     def mistake_lines(self, mistakes: Sequence[Outcome]) -> list[str]:
         return [line for mistake in mistakes for line in mistake_lines(mistake)]

@@ -10,12 +10,14 @@ from mwebench.base.home import tell
 from mwebench.base.languages import UNKNOWN_LANGUAGE, is_language_code
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
+from mwebench.tasks.annotations import Annotated
 from mwebench.tasks.gold import Dataset, Hashes
 from mwebench.tasks.idiomaticity import labels
 from mwebench.tasks.idiomaticity.csv_table import CsvTable, csv_bytes, read_table
 from mwebench.tasks.idiomaticity.gold import UseGold
 from mwebench.tasks.idiomaticity.labels import Verdict
 from mwebench.tasks.interface import ANSWER_COLUMN
+from mwebench.tasks.outcomes import Mark
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,21 @@ class UseDataset(Dataset):
         texts = map(self.table.column, ("Target", "Previous", "Next"))
         known = [None] * len(self) if blind or self.labels is None else self.labels
         return list(map(Use, self.ids, self.row_languages, self.mwes, *texts, known))
+
+    def annotations(self) -> list[Annotated]:
+        """Rows are known by their IDs or, in a file with none, by their text."""
+        has_ids = {"ID", "DataID"} & set(self.table.columns)
+        return [
+            Annotated(
+                use.id,
+                use.language,
+                key=(use.id,) if has_ids else (use.mwe, use.target),
+                tokens=[use.target] if use.target else [],
+                marks=[] if use.label is None else [Mark(labels.CLASSES[use.label], use.mwe)],
+                group=use.mwe,
+            )
+            for use in self.examples()
+        ]
 
     def require_text(self) -> None:
         """Refuse rows that a system could not read."""
