@@ -1,5 +1,6 @@
 """Reading the user's own annotated files, which need no benchmark and no gold."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from mwebench.tasks.registry import task_of_file
 def read_files(
     paths: Sequence[str], languages: Sequence[str] = ()
 ) -> tuple[Task, dict[str, Dataset]]:
-    """The task of the files, and each by its name: its path, if two have the same name.
+    """The task of the files, and each by its name, with its folders if two share a name.
 
     `languages` selects from a file that names its own, and otherwise says which it is in.
     """
@@ -25,7 +26,8 @@ def read_files(
     task = task_of_file(sources[0])
     names = [Path(source.name).name for source in sources]
     if len(set(names)) < len(names):
-        names = [source.name for source in sources]
+        folder = os.path.commonpath(places)
+        names = [place.relative_to(folder).as_posix() for place in places]
     datasets = {}
     for name, source in zip(names, sources, strict=True):
         if (other := task_of_file(source)) is not task:

@@ -190,6 +190,13 @@ def test_every_format_is_read_and_merged(cli, form):
         assert found == {"She": [(2, 4)], "He": [(2, 5)], "It": []}
 
 
+def test_files_of_one_name_are_told_apart_by_their_folders(cli, tmp_path):
+    files = [annotator(tmp_path / name / "test.cupt", (RAIN, [])) for name in ("anna", "ben")]
+    (pair,) = cli.json("agree", *files)["pairs"]
+    assert pair["names"] == ["anna/test.cupt", "ben/test.cupt"]
+    assert figures(pair) == [None, None, None]
+
+
 def test_merging_overwrites_nothing(cli, three):
     before = three[0].read_text()
     assert "overwrite the input" in cli.refused("agree", *three, "--merge", "a.cupt", "--replace")
