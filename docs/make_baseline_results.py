@@ -8,6 +8,7 @@ from mwebench.render.formats import render
 from mwebench.render.rankings import ranking_tables
 from mwebench.render.table import Cell, Table, percent
 from mwebench.results.catalogue import Catalogue
+from mwebench.results.entry import Entry
 from mwebench.results.ranking import rank_boards
 from mwebench.results.store import Store
 
@@ -17,13 +18,30 @@ COLUMNS = "Range|System|P|R|F1|± seeds|95% interval|Official rank|Notes".split(
 
 
 def by_language(catalogue: Catalogue, benchmark: str, metric: str) -> Table:
+    """Our own entries. Those that trained on dev count it as seen, which the last column says."""
     (ranking,) = rank_boards(catalogue, benchmark, "test", metric)
+    ours = [one for group in ranking.groups for one in group]
+    ours.sort(key=lambda one: (-(one.score.f1 or 0), one.entry.name))
+    # A ranking's entries come without their runs.
+    whole = {key.name: catalogue.entry(key) for key in catalogue.index(benchmark, "test")}
     rows: list[list[Cell]] = [
-        [one.entry.name, *(percent(one.entry.scores[at][metric].f1) for at in ranking.languages)]
-        for one in ranking.standings
+        [
+            one.entry.name,
+            *(percent(one.entry.scores[at][metric].f1) for at in ranking.languages),
+            "yes" if trained_on_dev(whole[one.entry.name]) else "no",
+        ]
+        for one in ours
     ]
     title = f"{ranking.board}: {ranking.task.metrics.title(metric)} F1 by language"
-    return Table(title, ["System", *ranking.languages], rows)
+    return Table(title, ["System", *ranking.languages, "Own dev in training"], rows)
+
+
+def trained_on_dev(entry: Entry) -> bool:
+    return any(
+        corpus["data"] == f"{entry.board.benchmark} {run.language} dev"
+        for run in entry.runs
+        for corpus in run.details["training"]
+    )
 
 
 def tables(catalogue: Catalogue) -> Iterator[Table]:
@@ -34,10 +52,14 @@ def tables(catalogue: Catalogue) -> Iterator[Table]:
                 rows = [[row[at] for at in kept] for row in table.rows]
                 yield Table(table.title, [table.columns[at] for at in kept], rows)
 
+    yield from ranked("streusle")
+    yield from ranked("dimsum", "test")
     for metric in ("mwe", "unseen"):
         yield from ranked("parseme-1.2", "test", metric, ["GA"])
     for metric in ("mwe", "unseen"):
         yield by_language(catalogue, "parseme-1.1", metric)
+    english = ranked("parseme-1.1", "test", "mwe", ["EN"])
+    yield from (table for table in english if table.title.endswith("as reported"))
     for setting in ("zero-shot", "one-shot"):
         yield from ranked(f"semeval-2022-{setting}")
 
