@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from mwebench_dashboard import server, widgets
+from mwebench_dashboard import address, server, widgets
 
 PAGES = {
+    "home": "Home",
     "ranking": "Ranking",
     "system": "System",
     "compare": "Compare",
@@ -19,5 +20,5 @@ st.set_page_config(page_title="mwebench", layout="wide")
 widgets.add_styles()
 titles = HOSTED_PAGES if server.hosts_a_task() else PAGES
 pages = [st.Page(f"views/{name}.py", title=title) for name, title in titles.items()]
-with widgets.showing_problems():
+with address.keeping_choices(), widgets.showing_problems():
     st.navigation(pages, position="top").run()

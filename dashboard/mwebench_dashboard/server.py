@@ -1,26 +1,35 @@
 """What the pages may read and do. All their data comes through here."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from mwebench.analysis.mistakes import Filter, list_errors
 from mwebench.analysis.outputs import SystemOutput
 from mwebench.base import home
-from mwebench.base.faults import refusal
-from mwebench.benchmarks.declaration import builtin
+from mwebench.base.languages import ALL
 from mwebench.hosting.competition import Competition
 from mwebench.hosting.public import PublicCatalogue
 from mwebench.results import catalogue as entries
 from mwebench.results.entry import Board, Entry
 from mwebench.results.saved_golds import SavedGolds
 from mwebench.tasks.outcomes import Outcome
+from mwebench.analysis.comparison import Comparison, compare_outputs
+from mwebench.results.ranking import Ranking, rank_boards
+from mwebench.stats.resampling import Resampling
+from mwebench.tasks.registry import main_metric_of
 from mwebench_dashboard.cli import ALLOW_SAVE, TASK
+
+RESAMPLES = 10_000
 
 
 def allows_save() -> bool:
     return bool(os.environ.get(ALLOW_SAVE)) and not hosts_a_task()
+
+
+def may_download() -> bool:
+    return allows_save() and not home.offline()
 
 
 def hosts_a_task() -> bool:
@@ -64,23 +73,60 @@ def catalogue() -> entries.Catalogue:
     return PublicCatalogue(desk()) if hosts_a_task() else _Remembering(shipped=entries.SHIPPED)
 
 
-def main_metric(board: Board) -> str | None:
-    declared = desk().benchmark if hosts_a_task() else builtin().get(board.benchmark)
-    return declared.main_metric if declared else None
+def main_metric(newest: Entry) -> str:
+    return main_metric_of(desk().benchmark) if hosts_a_task() else newest.main_metric
 
 
-def subject(key: entries.Key) -> SystemOutput:
-    """An entry with its predictions, and its gold if that is on this machine."""
-    if hosts_a_task():
-        raise refusal("predictions are not public")
+def scored(board: Board) -> list[Entry]:
+    """A board's entries that have predictions and scores, best first, with only the main metric."""
     found = catalogue()
-    return SystemOutput.of_entry(found.entry(key), SavedGolds(found.store, download=False))
+    metric = found.listing(board, ())[-1].main_metric
+    entries = (one for one in found.listing(board, {metric}) if one.origin != "reported")
+    return sorted(
+        (one for one in entries if metric in one.scores.get(ALL, {})),
+        key=lambda one: -(one.scores[ALL][metric].f1 or 0),
+    )
 
 
-def outcomes(key: entries.Key, language: str) -> list[Outcome]:
-    return _outcomes(revision(), key, language)
+def overview() -> list[Ranking]:
+    """Each board's ranking on its main metric."""
+    return _overview(revision(), entries.SHIPPED)
+
+
+@lru_cache(maxsize=1)
+def _overview(*_: object) -> list[Ranking]:
+    return rank_boards(catalogue())
+
+
+def whole(key: entries.Key) -> Entry:
+    """An entry with its runs, and with its language named as its board names it."""
+    found = catalogue()
+    entry = found.entry(key)
+    listed = next((one for one in found.listing(key.board, ()) if entries.key_of(one) == key), entry)
+    return entry.with_languages_as(dict(zip(entry.hashes, listed.hashes, strict=False)))
+
+
+def _output(key: entries.Key) -> SystemOutput:
+    """An entry with its predictions, and its gold if that is on this machine."""
+    return SystemOutput.of_entry(whole(key), SavedGolds(catalogue().store, download=False))
+
+
+def comparison(keys: Sequence[entries.Key], names: Sequence[str], metric: str) -> Comparison:
+    return _comparison(revision(), tuple(keys), tuple(names), metric)
 
 
 @lru_cache(maxsize=4)
-def _outcomes(_: object, key: entries.Key, language: str) -> list[Outcome]:
-    return list(list_errors(subject(key), Filter(), [language]).items)
+def _comparison(
+    _: object, keys: Sequence[entries.Key], names: Sequence[str], metric: str
+) -> Comparison:
+    return compare_outputs(list(map(_output, keys)), names, [metric], (), Resampling(RESAMPLES))
+
+
+def outcomes(key: entries.Key, language: str, seed: int | None = None) -> Sequence[Outcome]:
+    """What became of each item in one seed's run, by default the first's."""
+    return _outcomes(revision(), key, language, seed)
+
+
+@lru_cache(maxsize=4)
+def _outcomes(_: object, key: entries.Key, language: str, seed: int | None) -> Sequence[Outcome]:
+    return list_errors(_output(key), Filter(), [language], seed).items

@@ -2,86 +2,38 @@
 
 import streamlit as st
 
-from mwebench.base.languages import ALL
+from mwebench.render import figures, overview
 from mwebench.render.formats import render
-from mwebench.render.rankings import rank_range, ranking_tables, rankings_document, title
-from mwebench.render.table import percent, shown
-from mwebench.results.catalogue import key_of
+from mwebench.render.page import element
+from mwebench.render.rankings import ranking_tables, rankings_document, title
 from mwebench.results.ranking import rank_boards
-from mwebench_dashboard import charts, server, widgets
-
-CHARTED, CHARTED_REPORTED = 20, 9
+from mwebench_dashboard import address, choices, server, widgets
 
 st.title("Ranking")
 catalogue = server.catalogue()
-places = st.columns([3, 2, 2, 3, 2])
-board = widgets.choose_board(places, catalogue.index(), widgets.scored_keys())
-entries = catalogue.listing(board, {"mwe", "macro"})
-task = entries[0].task
-metric = widgets.choose(
-    places[2],
-    "Metric",
-    "metric",
-    [*task.metrics.fixed, *sorted(catalogue.categories(board))],
-    task.metrics.title,
-    server.main_metric(board),
-)
-everywhere = sorted({code for entry in entries for code in entry.languages})
-here = sorted({code for entry in entries if entry.origin != "reported" for code in entry.languages})
-chosen = places[3].multiselect(
-    "Languages",
-    everywhere,
-    key="lang",
-    bind="query-params",
-    placeholder="Those scored here" if here else "All",
-)
-tracks = [None, *sorted({entry.track for entry in entries if entry.track})]
-track = widgets.choose(places[4], "Track", "track", tracks, lambda name: name or "All")
+places = widgets.controls(3, 2, 2, 3, 2)
+board = choices.board(places, catalogue.index())
+entries = catalogue.listing(board, ())
+metrics = entries[-1].task.metrics
+options = [*metrics.fixed, *sorted(catalogue.categories(board))]
+metric = choices.metric(places[2], metrics, options, server.main_metric(entries[-1]))
+codes = sorted({code for entry in entries for code in entry.languages})
+languages = address.choose_several(places[3], "Languages", "lang", codes, "As ranked below")
+tracks = sorted({entry.track for entry in entries if entry.track})
+track = next(iter(address.choose_or_all(places[4], "Track", "track", tracks)), None)
 
-rankings = rank_boards(catalogue, *board, metric, chosen, track)
+rankings = rank_boards(catalogue, *board, metric, languages, track)
 if not rankings or not rankings[0].standings:
-    st.info("No entry has this score. Try another metric, language or track.")
     widgets.aside(*(note for ranking in rankings for note in ranking.notes))
-    st.stop()
+    raise widgets.NothingToShow("No entry has this score. Try another metric, language or track.")
 ranking = rankings[0]
-ours = ranking.groups[0] if ranking.groups else []
-best = (ours or ranking.reported)[0]
-lead = f"{best.entry.name} leads with {shown(percent(best.score.f1), 1)}"
-if best.score.interval:
-    lead += (
-        f" (95% interval {' to '.join(shown(percent(bound), 1) for bound in best.score.interval)})"
-    )
-if ours and ranking.reported:
-    lead += f". The best reported figure is {shown(percent(ranking.reported[0].score.f1), 1)}"
-widgets.answer(f"{lead}." if ours else f"{lead}, as reported; nothing here is scored on this.")
-widgets.aside(title(ranking), *best.entry.notes)
-
-charted = [*ours[:CHARTED], *ranking.reported[: CHARTED_REPORTED if ours else CHARTED]]
-names = widgets.labels([key_of(one.entry) for one in charted])
-charts.intervals(
-    [
-        {
-            "name": f"{names[key_of(one.entry)]}" + (f"  #{rank_range(one)}" if one.rank else ""),
-            "value": one.score.f1,
-            "series": "Scored here" if one.rank else "Reported",
-            **dict(zip(("low", "high"), one.score.interval or (None, None), strict=True)),
-        }
-        for one in charted
-    ],
-    "F1 (%) with its 95% interval; # is the range of ranks",
-)
-tables = ranking_tables(ranking)
-for found in tables:
-    widgets.answer(found.title)
+widgets.answer(title(ranking))
+st.html("".join(element("p", sentence, "lead") for sentence in overview.headline(ranking)))
+widgets.aside(*overview.caveats(ranking))
+widgets.chart(figures.ranking_chart(ranking))
+for found in ranking_tables(ranking, None if server.hosts_a_task() else choices.system_page):
     widgets.table(found)
-widgets.downloads(lambda: render(rankings_document([ranking]), "csv"), tables)
-
-cells = [
-    {"name": names[key_of(one.entry)], "column": code, "value": scores[metric].f1}
-    for one in charted
-    for code, scores in one.entry.scores.items()
-    if code != ALL and metric in scores and scores[metric].f1 is not None
-]
-if len({cell["column"] for cell in cells}) > 1:
-    st.subheader("By language", anchor=False)
-    charts.heat_map(cells)
+widgets.downloads(
+    lambda: render(rankings_document([ranking]), "csv"), lambda: ranking_tables(ranking)
+)
+widgets.chart(figures.language_chart(ranking))
