@@ -106,7 +106,9 @@ def choose(
 
 def choose_or_all(place: Any, label: str, key: str, options: Sequence[str]) -> list[str]:
     """A filter: one of the options in a list, or an empty list for all."""
-    chosen = choose(place, label, key, ["", *options], lambda name: name or "All", "", lambda o: [o])
+    chosen = choose(
+        place, label, key, ["", *options], lambda name: name or "All", "", lambda o: [o]
+    )
     return [chosen] if chosen else []
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from mwebench.analysis.comparison import Comparison, compare_outputs
 from mwebench.analysis.mistakes import Filter, list_errors
 from mwebench.analysis.outputs import SystemOutput
 from mwebench.base import home
@@ -13,11 +14,10 @@ from mwebench.hosting.competition import Competition
 from mwebench.hosting.public import PublicCatalogue
 from mwebench.results import catalogue as entries
 from mwebench.results.entry import Board, Entry
-from mwebench.results.saved_golds import SavedGolds
-from mwebench.tasks.outcomes import Outcome
-from mwebench.analysis.comparison import Comparison, compare_outputs
 from mwebench.results.ranking import Ranking, rank_boards
+from mwebench.results.saved_golds import SavedGolds
 from mwebench.stats.resampling import Resampling
+from mwebench.tasks.outcomes import Outcome
 from mwebench.tasks.registry import main_metric_of
 from mwebench_dashboard.cli import ALLOW_SAVE, TASK
 
@@ -102,7 +102,9 @@ def whole(key: entries.Key) -> Entry:
     """An entry with its runs, and with its language named as its board names it."""
     found = catalogue()
     entry = found.entry(key)
-    listed = next((one for one in found.listing(key.board, ()) if entries.key_of(one) == key), entry)
+    listed = next(
+        (one for one in found.listing(key.board, ()) if entries.key_of(one) == key), entry
+    )
     return entry.with_languages_as(dict(zip(entry.hashes, listed.hashes, strict=False)))
 
 

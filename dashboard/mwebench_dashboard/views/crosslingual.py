@@ -43,13 +43,19 @@ def show_family(name: str, family: Mapping[str, Entry], metric: str) -> None:
         for key in sorted(names)
         if key.startswith(BY_CATEGORY)
     ]
-    widgets.chart(charts.bars([one for one in groups if one.values], "MWE-based F1 (%) by category"))
+    widgets.chart(
+        charts.bars([one for one in groups if one.values], "MWE-based F1 (%) by category")
+    )
 
 
 def regimes() -> None:
     # Where one model always serves all the languages, there are no regimes to compare.
-    entries = (one for board in boards_of(catalogue.index()) for one in catalogue.listing(board, ()))
-    boards = {one.board for one in entries if training.regime_of(one) and not one.task.mixes_languages}
+    entries = (
+        one for board in boards_of(catalogue.index()) for one in catalogue.listing(board, ())
+    )
+    boards = {
+        one.board for one in entries if training.regime_of(one) and not one.task.mixes_languages
+    }
     found = training.families(one for at in sorted(boards) for one in catalogue.listing(at, None))
     if not found:
         raise widgets.NothingToShow("No run here says which languages it was trained on.")

@@ -36,7 +36,9 @@ with st.expander("Your own gold, or a file that is not recognised"):
         help="The annotated files that the system was trained on, for seen and unseen scores.",
     )
 if not upload:
-    raise widgets.NothingToShow("The benchmark, language and split are recognised from the contents.")
+    raise widgets.NothingToShow(
+        "The benchmark, language and split are recognised from the contents."
+    )
 
 spec = GoldSpec.of(source(gold) if gold else None, map(source, seen), benchmark, language, split)
 with st.spinner("Scoring"):

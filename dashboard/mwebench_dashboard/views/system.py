@@ -19,7 +19,9 @@ metrics, overall = entry.task.metrics, entry.scores[ALL]
 
 where = ", ".join(filter(None, [str(entry.board), languages_text(entry.languages)]))
 widgets.answer(f"{entry.name} on {where}")
-headline = [name for name in dict.fromkeys([entry.main_metric, *metrics.headline]) if name in overall]
+headline = [
+    name for name in dict.fromkeys([entry.main_metric, *metrics.headline]) if name in overall
+]
 for place, metric in zip(widgets.controls(1, 1, 1, 1, name="scores"), headline, strict=False):
     score = overall[metric]
     with place.container(border=True, height="stretch"):
