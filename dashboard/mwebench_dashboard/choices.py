@@ -21,11 +21,11 @@ def board(places: Sequence[Any], keys: Sequence[Key], entry_key: str = "") -> Bo
         hosted = "No scores are public yet. The Rules page says when they will be."
         usual = "Nothing is here yet. Score a file, and save the result."
         raise widgets.NothingToShow(hosted if server.hosts_a_task() else usual)
-    scored = [key for key in keys if key.origin != "reported"]
+    scored = server.scored_keys()
     wishes = set(address.wished(entry_key))
-    named = [key for key in scored if wishes.intersection(spellings(key))]
-    likely = [*boards_of(named), *boards_of(scored), *boards]
-    usual_ones = (one for one in boards_of(named) or likely if one.benchmark == USUAL_BENCHMARK)
+    named = boards_of(key for key in scored if wishes and wishes.intersection(spellings(key)))
+    likely = [*named, *boards_of(scored), *boards]
+    usual_ones = (one for one in named or boards_of(scored) if one.benchmark == USUAL_BENCHMARK)
     benchmark = address.choose(
         places[0],
         "Benchmark",
@@ -46,11 +46,7 @@ def board(places: Sequence[Any], keys: Sequence[Key], entry_key: str = "") -> Bo
 
 def scored_entries(places: Sequence[Any], entry_key: str) -> list[Entry]:
     """The chosen board's entries that have predictions and scores, best first."""
-    keys = [key for key in server.catalogue().index() if key.origin != "reported"]
-    entries = server.scored(board(places, keys, entry_key))
-    if not entries:
-        raise widgets.NothingToShow("The entries of this split have no gold to be scored against.")
-    return entries
+    return server.scored(board(places, server.scored_keys(), entry_key))
 
 
 def spellings(key: Key) -> list[str]:

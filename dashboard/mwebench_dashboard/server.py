@@ -59,7 +59,7 @@ class _Remembering(entries.Catalogue):
         return _categories(revision(), entries.SHIPPED, board)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _listing(_: object, shipped: Path, board: Board, metrics: frozenset[str] | None) -> list[Entry]:
     return entries.Catalogue(shipped=shipped).listing(board, metrics)
 
@@ -86,6 +86,17 @@ def scored(board: Board) -> list[Entry]:
         (one for one in entries if metric in one.scores.get(ALL, {})),
         key=lambda one: -(one.scores[ALL][metric].f1 or 0),
     )
+
+
+def scored_keys() -> list[entries.Key]:
+    """The entries of all boards that have predictions and scores."""
+    return catalogue().index() if hosts_a_task() else _scored_keys(revision(), entries.SHIPPED)
+
+
+@lru_cache(maxsize=1)
+def _scored_keys(*_: object) -> list[entries.Key]:
+    boards = entries.boards_of(catalogue().index())
+    return [entries.key_of(entry) for board in boards for entry in scored(board)]
 
 
 def overview() -> list[Ranking]:

@@ -53,7 +53,7 @@ def showing_problems() -> Iterator[None]:
 def chart(drawing: Chart) -> None:
     # `st.html` removes SVG. The chart has escaped its text for both HTML and Markdown.
     if drawing:
-        st.markdown(drawing.html(), unsafe_allow_html=True)
+        st.markdown(f'<div class="mwebench">{drawing.html()}</div>', unsafe_allow_html=True)
 
 
 def table(found: Table, notes: bool = True) -> None:

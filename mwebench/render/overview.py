@@ -45,16 +45,16 @@ def caveats(ranking: Ranking) -> list[str]:
     return [*sentences, "A skipped language counts as 0."] if ranking.counts_zeros else sentences
 
 
-def headline(ranking: Ranking) -> list[str]:
+def headline(ranking: Ranking, places: int = 2) -> list[str]:
     """Sentences on the best system and the highest published figure. `caveats` go with them."""
     found = []
     if ours := _ours(ranking):
         score = ours[0].score
-        bounds = " to ".join(shown(percent(bound)) for bound in score.interval or ())
-        figure = shown(percent(score.f1)) + (f" (95% interval {bounds})" if bounds else "")
+        bounds = " to ".join(shown(percent(bound), places) for bound in score.interval or ())
+        figure = shown(percent(score.f1), places) + (f" (95% interval {bounds})" if bounds else "")
         found.append(f"Best scored here: {figure}, by {_leaders(ours)}.")
     if reported := ranking.reported:
-        figure = shown(percent(reported[0].score.f1))
+        figure = shown(percent(reported[0].score.f1), places)
         found.append(f"Highest published figure listed: {figure}, by {_leaders(reported)}.")
     return found or ["No entry has this score."]
 

@@ -12,7 +12,7 @@ from mwebench.tasks.registry import task_of
 from mwebench_dashboard import address, choices, server, widgets
 
 st.title("Benchmarks")
-place, usual = st.columns(3)[0], choices.USUAL_BENCHMARK
+place, usual = st.container(width=360), choices.USUAL_BENCHMARK
 benchmark = builtin()[address.choose(place, "Benchmark", "benchmark", builtin(), default=usual)]
 task = task_of(benchmark)
 widgets.answer(benchmark.title)

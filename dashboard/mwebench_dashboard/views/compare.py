@@ -69,7 +69,7 @@ widgets.downloads(
 )
 
 st.subheader("Where they disagree", anchor=False)
-language = address.choose(st.columns(5)[0], "Language", "language", comparison.languages)
+language = address.choose(st.container(width=240), "Language", "language", comparison.languages)
 units = disagreements(*(server.outcomes(key, language) for key in pair))
 widgets.aside(f"They differ on {counted(len(units), a.task.example)} (each system's first seed).")
 if units:

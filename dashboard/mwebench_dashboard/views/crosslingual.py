@@ -27,7 +27,7 @@ def bars(name: str, family: Mapping[str, Entry], language: str, metric: str) -> 
 def show_family(name: str, family: Mapping[str, Entry], metric: str) -> None:
     metrics = next(iter(family.values())).task.metrics
     widgets.answer(name)
-    widgets.aside("; ".join(f"{regime} is “{entry.name}”" for regime, entry in family.items()))
+    widgets.aside(*(f"{regime}: {entry.name}" for regime, entry in family.items()))
     codes = sorted({code for entry in family.values() for code in entry.languages})
     # A total can stand beside the others only if it is over the same languages.
     whole = {at: entry for at, entry in family.items() if sorted(entry.languages) == codes}
@@ -67,13 +67,15 @@ def regimes() -> None:
     entry = next(iter(found[first].values()))
     metrics = entry.task.metrics
     metric = choices.metric(places[2], metrics, metrics.headline, entry.main_metric)
+    if entry.board != next(iter(found[beside].values())).board:
+        widgets.aside("These are on different test sets: compare the patterns, not the figures.")
     for place, name in zip(st.columns(2, gap="large"), (first, beside), strict=True):
         with place:
             show_family(name, found[name], metric)
 
 
 def grid() -> None:
-    split = address.choose(st.columns(5)[0], "Our split", "ours", ["dev", "eval", "test"])
+    split = address.choose(st.container(width=240), "Our split", "ours", ["dev", "eval", "test"])
     sides = {f"Ours, on {split}": (split, False), "The thesis's, on test": ("test", True)}
     for place, (heading, (name, reported)) in zip(
         st.columns(2, gap="large"), sides.items(), strict=True

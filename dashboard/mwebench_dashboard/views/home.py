@@ -1,6 +1,7 @@
 """What this is, and who leads each benchmark."""
 
 import runpy
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -20,11 +21,9 @@ INTRODUCTION = (
 )
 
 
-def card(ranking: Ranking) -> None:
-    name = ranking.board.benchmark
-    heading = builtin()[name].title if name in builtin() else "Own data" if name == OWN else name
-    parts = [element("h2", heading), element("p", title(ranking), "aside")]
-    parts += [element("p", sentence) for sentence in overview.headline(ranking)]
+def summary(ranking: Ranking) -> None:
+    parts = [element("p", title(ranking), "aside")]
+    parts += [element("p", sentence) for sentence in overview.headline(ranking, 1)]
     parts += [element("p", note, "aside") for note in overview.caveats(ranking)]
     st.html(f'<section class="card">{"".join(parts)}</section>')
     st.page_link(
@@ -35,23 +34,33 @@ def card(ranking: Ranking) -> None:
     )
 
 
+def card(name: str, rankings: Sequence[Ranking]) -> None:
+    """A bundled benchmark shows its test split, and another only if none is scored on that."""
+    heading = "Own data" if name == OWN else name
+    if name in builtin():
+        heading = builtin()[name].title
+        scored = next((one for one in rankings if one.groups), rankings[0])
+        rankings = [one for one in rankings if one is scored or one is rankings[0]]
+    st.html(element("h2", heading, "title"))
+    for ranking in rankings:
+        summary(ranking)
+
+
 def home() -> None:
     st.title("Multiword expression leaderboard")
     st.markdown(INTRODUCTION)
     st.page_link("views/score.py", label="Score your own system", icon=":material/upload:")
-    # A bundled benchmark is known by its first board; each of a user's own is another test set.
-    first: dict[object, Ranking] = {}
+    rankings: dict[str, list[Ranking]] = {}
     for ranking in server.overview():
-        name = ranking.board.benchmark
-        first.setdefault(name if name in builtin() else ranking.board, ranking)
-    rankings = list(first.values())
-    for start in range(0, len(rankings), 2):
-        for place, ranking in zip(st.columns(2), rankings[start : start + 2], strict=False):
-            with place.container(border=True, height="stretch"):
-                card(ranking)
+        rankings.setdefault(ranking.board.benchmark, []).append(ranking)
+    names = sorted(rankings, key=lambda name: not any(one.groups for one in rankings[name]))
+    for start in range(0, len(names), 2):
+        for place, name in zip(st.columns(2), names[start : start + 2], strict=False):
+            with place.container(border=True, height="stretch", gap="xsmall"):
+                card(name, rankings[name])
     if rankings:
         widgets.aside(overview.OVERVIEW_NOTE)
-    if idle := [one.title for one in builtin().values() if one.name not in first]:
+    if idle := [one.title for one in builtin().values() if one.name not in rankings]:
         st.subheader("With no result yet", anchor=False)
         st.html(f"<ul>{''.join(element('li', name) for name in idle)}</ul>")
 

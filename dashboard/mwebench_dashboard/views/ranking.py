@@ -28,7 +28,7 @@ if not rankings or not rankings[0].standings:
     raise widgets.NothingToShow("No entry has this score. Try another metric, language or track.")
 ranking = rankings[0]
 widgets.answer(title(ranking))
-st.html("".join(element("p", sentence, "lead") for sentence in overview.headline(ranking)))
+st.html("".join(element("p", sentence, "lead") for sentence in overview.headline(ranking, 1)))
 widgets.aside(*overview.caveats(ranking))
 widgets.chart(figures.ranking_chart(ranking))
 for found in ranking_tables(ranking, None if server.hosts_a_task() else choices.system_page):
