@@ -70,7 +70,7 @@ def names_of(standings: Sequence[Standing]) -> list[str]:
 def source_of(entry: Entry) -> str:
     """The authors and year of a reported figure, such as `Ramisch et al. (2020)`."""
     authors, bracket, _ = str(entry.system.get("citation", "")).partition(")")
-    return authors + bracket
+    return authors + bracket if bracket else str(entry.system.get("source", ""))
 
 
 def remarks(standing: Standing) -> str:

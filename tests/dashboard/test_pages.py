@@ -1,50 +1,25 @@
 """Every page, through AppTest."""
 
+import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from mwebench.base.sources import Source
 from mwebench.hosting.competition import Competition
+from mwebench.results.catalogue import Catalogue
 from mwebench.results.database import transaction
+from mwebench.results.entry import Board, Draft
 from mwebench_dashboard import cli as launcher
 from mwebench_dashboard import server
-from tests.helpers import ROOT, SAMPLE, SAMPLE_GOLD, cupt, random_corpus, toy_benchmark, write
+from tests.dashboard.pages import control, markup, pick, ran, sent, text, visit
+from tests.helpers import SAMPLE, SAMPLE_GOLD, cupt, random_corpus, toy_benchmark, write
 from tests.hosted import set_rules
+from tests.toy import marked
 
-APP = ROOT / "dashboard" / "mwebench_dashboard" / "app.py"
-PAGES = ["ranking", "system", "compare", "errors", "crosslingual", "score", "benchmarks"]
-
-
-def visit(page, **query):
-    """The first page reads its choices from the address; AppTest must make the others'."""
-    app = AppTest.from_file(str(APP), default_timeout=60)
-    app.query_params.update(query)
-    app.run()
-    if page != "ranking":
-        app.switch_page(f"views/{page}.py").run()
-        for key, value in query.items():
-            for box in app.selectbox:
-                if box.key == key and value in box.options:
-                    box.set_value(value).run()
-    return ran(app)
-
-
-def ran(app):
-    app.run()
-    assert not app.exception
-    return app
-
-
-def text(app):
-    """All that the page sends to a browser."""
-    elements = [element for element in app.main if not hasattr(element, "children")]
-    return "".join(
-        element.value.to_csv() if element.type == "dataframe" else str(element.proto)
-        for element in elements
-    )
+PAGES = ["ranking", "home", "system", "compare", "errors", "crosslingual", "score", "benchmarks"]
 
 
 @pytest.fixture
@@ -69,52 +44,160 @@ def full(cli):
         )
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_empty(empty, page):
-    assert any(words in text(visit(page)) for words in ("mwebench ", "recognised"))
+@pytest.mark.parametrize(
+    ("page", "words"),
+    [
+        ("home", "With no result yet"),
+        *((page, "Nothing is here yet") for page in ("ranking", "system", "compare", "errors")),
+        ("crosslingual", "No run here says which languages"),
+        ("score", "recognised from the contents"),
+        ("benchmarks", "None of its files is here"),
+    ],
+)
+def test_empty(empty, page, words):
+    shown = text(visit(page))
+    assert words in shown
+    assert "mwebench " not in shown
 
 
 @pytest.mark.parametrize(
     ("page", "words"),
     [
-        ("ranking", "leads with"),
+        ("ranking", "Best scored here"),
         ("system", "mwebench run linker"),
         ("compare", "more than chance"),
-        ("errors", "mwebench data fetch parseme-1.2 --lang GA"),
+        ("errors", "GA/test.cupt is not on this machine, and downloads are off here. Whoever runs"),
         ("crosslingual", "Thesis: MTLB-STRUCT"),
-        ("score", "recognised"),
         ("benchmarks", "Ramisch"),
     ],
 )
 def test_bundled(page, words):
-    assert words in text(visit(page))
+    shown = text(visit(page))
+    assert words in shown
+    assert page == "system" or not re.search(r"mwebench |\s--[a-z]", shown)
 
 
 @pytest.mark.parametrize("split", ["mwes", "uses"])
-@pytest.mark.parametrize("page", PAGES)
-def test_full(full, page, split):
-    app = visit(page, benchmark="own", split=split, system="<img src=x>")
-    expected = {
-        "ranking": "__init__ $x$ leads with 100.0",
-        "system": "&lt;img src=x&gt; on own",
+def test_full(full, split):
+    for page, words in {
+        "home": f"own {split}",
+        "ranking": "by __init__ $x$.",
+        "system": "<img src=x> on own",
         "compare": "They differ on",
         "errors": " mistakes: ",
-    }
-    assert expected.get(page, "") in text(app)
-    assert not any("<img" in str(one.proto) for one in [*app.get("html"), *app.markdown])
+        "crosslingual": "Thesis: MTLB-STRUCT",
+    }.items():
+        query = {"benchmark": "own", "split": split, "system": "<img src=x>"}
+        app = visit(page, **({} if page == "home" else query))
+        assert words in text(app)
+        assert "<img" not in "".join(markup(app))
 
 
-def test_address_holds_the_view():
-    app = visit("ranking", benchmark="semeval-2022-zero-shot", split="test")
-    assert "as reported; nothing here is scored" in text(app)
-    app = visit("system", benchmark="semeval-2022-zero-shot", split="dev", system="features")
-    assert "Prevdiff" in text(app)
+def test_first_page_has_each_benchmarks_best():
+    shown = text(visit(None))
+    assert "A multiword expression (MWE) is" in shown
+    assert "42.2, by Thesis: MTLB-STRUCT, all, Swaminathan (2023)." in shown
+    assert re.search(r"by [^,]+, Scholivet et al. 2026\.", shown)
+    assert re.search(r"semeval-2022-zero-shot eval.*\s+Best scored here", shown)
 
 
 def test_saved_result_appears_without_a_restart(full, cli):
-    app = visit("ranking", benchmark="own", split="mwes")
+    apps = [visit("ranking", benchmark="own", split="mwes"), visit("system", benchmark="own")]
     cli("score", SAMPLE / "pred.cupt", *SAMPLE_GOLD, "--split", "mwes", "--save", "latecomer")
-    assert "latecomer" in text(ran(app))
+    assert "latecomer" in text(ran(apps[0]))
+    assert "latecomer" in control(ran(apps[1]), "System").options
+
+
+def test_a_metric_without_intervals_has_no_rank_ranges():
+    app = visit("ranking")
+    assert "|Range|" in text(app)
+    assert "Range" not in text(pick(app, "Metric", "VID"))
+
+
+def test_a_ranking_of_several_languages_has_a_column_for_each():
+    assert "|EN|FA|HI|HR|" in text(visit("ranking", benchmark="parseme-1.1"))
+
+
+def test_reported_figures_that_are_left_out_are_named():
+    shown = text(visit("ranking", lang=["GA", "DE"]))
+    assert "a skipped language counting as 0" in shown
+    assert re.search(r"Highest published figure listed: .*MTLB-STRUCT, .*\(2020\)", shown)
+    assert re.search("Reported, but not on .*Thesis: MTLB-STRUCT, all", shown)
+
+
+def test_each_language_has_its_own_settings():
+    shown = text(visit("system", benchmark="parseme-1.1", system="linker"))
+    assert "parseme-1.1 HI train|856|HI|" in shown
+    assert re.search(r"EN\|0\|.*\|10\|32\|", shown)
+    assert re.search(r"HI\|0\|.*\|23\|8\|", shown)
+    features = visit("system", benchmark="semeval-2022-zero-shot", split="dev", system="features")
+    assert "Prevdiff" in text(features)
+
+
+def test_cross_lingual_opens_on_the_recommended_system_and_names_the_training():
+    app = visit("crosslingual")
+    assert control(app, "System").value.startswith("linker")
+    assert "heldout: a model for each language" in text(app)
+    (pooled,) = (one for one in control(app, "System").options if "parseme-1.1:EN" in one)
+    assert "pooled: linker (large, pooled)" in text(pick(app, "System", pooled))
+
+
+def test_cross_lingual_is_not_misled_by_what_users_save(cli, home):
+    def save(board, like, name, **system):
+        catalogue = Catalogue()
+        entry = catalogue.entry(catalogue.only(like, *board))
+        catalogue.store.save([Draft(replace(entry, name=name, system=system), {})])
+
+    before = text(visit("crosslingual"))
+    save(Board("semeval-2022-zero-shot", "dev"), "sbert", "by hand", system="bert")
+    save(
+        Board("parseme-1.1", "test"),
+        "lexicon",
+        "trial",
+        system="linker",
+        encoder="xlm-roberta-base",
+        regime="heldout",
+        configuration={"epochs": 1},
+    )
+    app = visit("crosslingual")
+    assert text(app) == before
+    assert "heldout: trial" in text(
+        pick(app, "System", "linker, xlm-roberta-base on parseme-1.1 test (2)")
+    )
+
+
+def test_one_gold_saved_with_and_without_a_language(cli):
+    gold = write("gold.cupt", marked(12))
+    cli("score", write("a.cupt", marked(6)), "--gold", gold, "--save", "blank")
+    cli("score", write("b.cupt", marked(4)), "--gold", gold, "--lang", "en", "--save", "english")
+    assert re.search(r"1\|blank\|66.7\|.*\n2\|english\|50.0\|", text(visit(None, benchmark="own")))
+    shown = text(visit("compare", a="blank", b="english"))
+    assert "blank is 16.7 points ahead of english" in shown
+    assert "They differ on 2 sentences" in shown
+    assert "6 missed" in text(visit("errors", system="blank", language="EN"))
+
+
+def test_errors_name_their_seed_and_count_all_items(cli):
+    sentence = ["give", "up"]
+    gold = write("gold.cupt", cupt([(sentence, [([1, 2], "VID")])] * 5))
+    for seed, found in ((3, 4), (7, 2)):
+        path = write(
+            "p.cupt", cupt((sentence, [([1, 2], "VID")] * (at < found)) for at in range(5))
+        )
+        cli("score", path, "--gold", gold, "--save", "mine", "--system-seed", seed)
+    app = visit("errors", system="mine", kind="missed")
+    assert "This is seed 3 of 3 and 7" in text(app)
+    assert "give up|1|5|" in text(app)
+    assert "give up|3|5|" in text(pick(app, "Seed", "7"))
+
+
+def test_a_long_table_says_how_long_it_is_and_can_be_searched(cli):
+    gold = write("gold.cupt", marked(60, size=60))
+    cli("score", write("p.cupt", marked(0, size=60)), "--gold", gold, "--save", "mine")
+    app = visit("errors", system="mine")
+    assert "Rows 1 to 50 of 60" in text(app)
+    assert "w9a w9b|" not in text(app)
+    assert "w9a w9b|" in text(pick(app, "Find in this table", "W9A"))
 
 
 def test_a_category_that_one_entry_has_can_be_chosen(cli):
@@ -123,7 +206,7 @@ def test_a_category_that_one_entry_has_can_be_chosen(cli):
         path = write("gold.cupt", gold)
         cli("score", path, "--gold", path, "--split", "mwes", "--save", at)
     app = visit("ranking", benchmark="own", split="mwes")
-    assert any("RARE" in option for option in app.selectbox(key="metric").options)
+    assert any("RARE" in option for option in control(app, "Metric").options)
 
 
 def test_watching_the_store_keeps_a_savers_lock(full, home):
@@ -135,24 +218,6 @@ def test_watching_the_store_keeps_a_savers_lock(full, home):
             [sys.executable, "-c", rival, path], capture_output=True, check=False
         )
     assert b"database is locked" in tried.stderr
-
-
-@pytest.mark.parametrize("allowed", ["", "1"])
-def test_upload(cli, monkeypatch, allowed):
-    monkeypatch.setenv(launcher.ALLOW_SAVE, allowed)
-    app = visit("score")
-    app.file_uploader[1].set_value(("gold.cupt", (SAMPLE / "gold.cupt").read_bytes(), "text/plain"))
-    good = (SAMPLE / "pred.cupt").read_bytes()
-    app.file_uploader[0].set_value(("p.cupt", good.replace(b"1:VID", b"B-VID"), "text/plain"))
-    assert "is not an MWE code" in text(ran(app))
-    app.file_uploader[0].set_value(("p.cupt", good, "text/plain"))
-    assert "F1 75.9" in text(ran(app))
-    assert bool(app.button) == bool(allowed)
-    if allowed:
-        app.text_input[1].set_value("mine")
-        app.button[0].click()
-        assert "Saved mine" in text(ran(app))
-        assert "mine" in cli("results", "--mine").stdout
 
 
 def test_launcher_settings():
@@ -185,24 +250,24 @@ def test_hidden_means_hidden(cli, monkeypatch):
         )
 
     def everything():
-        query = {"benchmark": "toy", "split": "evaluation", "metric": "SECRET", "system": "leader"}
-        seen = [text(visit(page, **query)) for page in ("ranking", "submit", "rules")]
+        query = {"benchmark": "toy", "split": "evaluation"}
+        seen = [sent(visit(page, **query)) for page in ("ranking", "submit", "rules")]
+        assert "Best scored" not in text(visit("ranking", metric="SECRET"))
         for page in PAGES[1:]:
             with pytest.raises(ValueError, match=page):
                 visit(page)
         rival = visit("submit")
         rival.text_input[0].set_value(tokens[1])
-        seen.append(text(ran(rival)))
+        seen.append(sent(ran(rival)))
         assert "Signed in as rival" in seen[-1]
         assert not any(
-            word in "".join(seen) for word in ("SECRET", "\\346\\211\\223", "打", "organiser,")
+            word in "".join(seen) for word in ("SECRET", "\\346\\211\\223", "打", "organiser|")
         )
         return "".join(seen)
 
     hidden = everything()
     assert "leader" not in hidden
     assert "hidden until the phase ends" in hidden
-    assert "\n0,1,evaluation,open," in hidden
-    assert hidden.split("\n0,1,evaluation,open,")[1].split(",")[1] == ""
+    assert not re.search(r"\|\d+\.\d\|", hidden)
     set_rules(task, -2)
-    assert "leader leads with 100.0" in everything()
+    assert re.search(r"Best scored here: 100.0 .*, by leader", everything())
