@@ -180,7 +180,7 @@ def experiment(name: str | None, form: str, **given: Any) -> None:
     from mwebench.base.languages import language_codes
     from mwebench.render.table import Table
     from mwebench_baselines.experiments import executors, grid
-    from mwebench_baselines.experiments.conduct import Schedule
+    from mwebench_baselines.experiments.schedule import Schedule
     from mwebench_baselines.experiments.tables import results_tables
 
     if not name:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from mwebench.base.faults import Fault, listed, quoted, refuse_any
-from mwebench_baselines.neural.revisions import pinned, revision_of, split_revision
+from mwebench_baselines.revisions import pinned, revision_of, split_revision
 
 T = TypeVar("T")
 OFF = "off"

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from mwebench.results.catalogue import Catalogue
-from mwebench_baselines.experiments.conduct import Schedule
+from mwebench_baselines.experiments.schedule import Schedule
 from mwebench_baselines.experiments.grid import bundled, read_grid
 from tests import tiny
 from tests.helpers import MWEBENCH, toy_benchmark, write

@@ -12,7 +12,7 @@ from mwebench.base.languages import language_codes
 from mwebench.base.typed_files import read_toml
 from mwebench.benchmarks.declaration import find_benchmark
 from mwebench_baselines import settings
-from mwebench_baselines.neural.revisions import cached_revision
+from mwebench_baselines.revisions import cached_revision
 from mwebench_baselines.running.datasets import Dataset
 from mwebench_baselines.running.planning import plan, target_languages
 from mwebench_baselines.running.request import Request

@@ -11,7 +11,7 @@ from mwebench_baselines.configs import Training
 from mwebench_baselines.neural import loop, low_rank
 from mwebench_baselines.neural.device import choose_device
 from mwebench_baselines.neural.network import Encoder, Head, Item, Network
-from mwebench_baselines.neural.revisions import pinned
+from mwebench_baselines.revisions import pinned
 from mwebench_baselines.system import Dev, Example, Setup, read_json, write_json
 
 Config = TypeVar("Config", bound=Training)

@@ -10,7 +10,7 @@ from huggingface_hub import snapshot_download
 
 from mwebench.base.faults import refusal
 from mwebench.base.home import offline
-from mwebench_baselines.neural.revisions import cached_revision, split_revision
+from mwebench_baselines.revisions import cached_revision, split_revision
 
 T = TypeVar("T")
 
