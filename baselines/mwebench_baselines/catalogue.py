@@ -2,6 +2,7 @@
 
 from mwebench import IDENTIFICATION, IDIOMATICITY
 from mwebench_baselines import configs
+from mwebench_baselines.identification.lemmas import lack_lemmas
 from mwebench_baselines.system import Recipe
 
 _IDENTIFICATION = [
@@ -99,6 +100,7 @@ RECIPES = [
         config,
         f"mwebench_baselines.{task.name}.{system}",
         _PRESETS.get(name, {}),
+        lack_lemmas if name == "lexicon" else None,
     )
     for task, rows in ((IDENTIFICATION, _IDENTIFICATION), (IDIOMATICITY, _IDIOMATICITY))
     for name, summary, config, system in rows

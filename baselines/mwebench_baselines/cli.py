@@ -92,34 +92,18 @@ def run(
     from mwebench.base.languages import language_codes
     from mwebench.render.scores import weights_table
     from mwebench.results.store import Store
-    from mwebench_baselines.running import jobs, recording
-    from mwebench_baselines.running.planning import plan
+    from mwebench.stats.resampling import Resampling
+    from mwebench_baselines.running.recording import record
     from mwebench_baselines.running.request import Request
+    from mwebench_baselines.running.run import carry_out
 
     asked |= {key: language_codes(asked[key]) for key in ("lang", "train_lang")}
     given = options.pairs(sets, "--set") | ({"encoder": encoder} if encoder else {})
     request = Request(**asked, settings=given)
-    planned = plan(request)
-    jobs.check_data(planned)
-    folders = [job.folder() for job in planned]
-    if out:
-        folders = [out / job.targets[0].language for job in planned] if planned[1:] else [out]
-    for job, folder in zip(planned, folders, strict=True):
-        jobs.claim(job, folder, replace)
-    outputs = []
-    for job, folder in zip(planned, folders, strict=True):
-        jobs.execute(job, folder, device)
-        outputs += [recording.Output.read(job, folder, target) for target in job.targets]
-        tell(f"The model is in {folder / 'model'}")
-    split = (
-        (request.split or "dev").lower() if request.benchmark else "test" if request.test else "dev"
-    )
-    predictions = (out or folders[0]) / "predictions" / split
-    recording.write_official(request, outputs, predictions)
-    tell(f"The predictions are in {predictions}")
-    report, draft = recording.record(request, outputs)
-    if report:
-        show_reports([report], form)
+    outputs = carry_out(request, out, device, replace)
+    evaluation, draft = record(request, outputs)
+    if evaluation:
+        show_reports([evaluation.report(Resampling())], form)
     else:
         tell("There is no gold for these predictions, so they are not scored.")
         show_reports([], form if form == "json" else "table")
@@ -150,9 +134,16 @@ def predict(
     from mwebench_baselines.running import model_folder
 
     check_out(out, file)
-    source, language = Source.of(file), next(iter(language_codes(lang)), None)
+    source, codes = Source.of(file), language_codes(lang)
+    if codes[1:]:
+        raise refusal("one file is one language", "Give --lang one code.")
+    language = codes[0] if codes else None
     if explain:
-        show([model_folder.explain(model, source, explain, language, device)], "table")
+        from mwebench_baselines.idiomaticity.explaining import explanation
+
+        system, about = model_folder.load(model, device)
+        data = model_folder.read_input(source, about, language)
+        show([explanation(system, about["system"], data, explain)], "table")
     else:
         put(model_folder.apply(model, source, language, device), out)
 
@@ -204,7 +195,7 @@ def experiment(name: str | None, form: str, **given: Any) -> None:
         executor = partial(executors.on_slurm, options=sbatch, device=devices[0], keep_models=keep)
     elif devices[1:]:
         executor = partial(executors.side_by_side, devices=devices, keep_models=keep)
-    results = schedule.conduct(executor, given["replace"])
+    results = schedule.run(executor, given["replace"])
     *tables, table = results_tables(chosen, results.entries, long=form in {"json", "csv"})
     if results.failures:
         table = table._replace(notes=[*table.notes, f"Incomplete: {len(results.failures)} failed."])

@@ -47,9 +47,15 @@ class Training:
     weight_decay: float = setting(0.01, "AdamW's weight decay.", 0, 1)
     max_pieces: int = setting(256, f"{_PIECES} Longer sentences are read in windows.", 16)
     freeze_embeddings: bool = setting(True, "Leave the encoder's word embeddings as they are.")
-    frozen_layers: int = setting(0, "Leave the embeddings and this many low layers as they are.")
+    frozen_layers: int = setting(
+        0, "Leave the embeddings and this many low layers as they are.", since=(0, 3)
+    )
     rank: int = setting(
-        0, "Train only a low-rank update of this rank, at about ten times the rate; 0: all.", 0, 256
+        0,
+        "Train only a low-rank update of this rank, at about ten times the rate; 0: all.",
+        0,
+        256,
+        since=(0, 3),
     )
     group_by_length: bool = setting(True, "Batch sentences of like length.")
     precision: Literal["auto", "float32"] = setting("auto", _PRECISION)
@@ -170,7 +176,9 @@ class HelsinkiConfig(FeaturesConfig):
     trans_override: bool = setting(False, "A failed back-translation means idiomatic.")
     encoder: str = setting(MBERT, "The multilingual encoder.", model=True)
     english_encoder: str = setting(ENGLISH_BERT, "For ml1 and ml2.", model=True)
-    pairs: bool = setting(False, "`encoder` reads the sentence and MWE, not three sentences.")
+    pairs: bool = setting(
+        False, "`encoder` reads the sentence and MWE, not three sentences.", since=(0, 3)
+    )
     epochs: int = setting(9, _EPOCHS, 1)
     rate: float = setting(2e-5, _RATE, 0, 1)
 

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+import msgspec
+
 from mwebench.base.faults import Fault, listed, quoted, refuse_any
 from mwebench_baselines.revisions import pinned, revision_of, split_revision
 
@@ -16,9 +18,20 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
 _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 
 
-def setting(default: T, doc: str, low: float = 0, high: float = math.inf, model: bool = False) -> T:
-    """A field of a configuration. Numbers must be in `low..high`; `model` names a model."""
-    about = {"doc": doc, "low": low, "high": high, "model": model}
+def setting(
+    default: T,
+    doc: str,
+    low: float = 0,
+    high: float = math.inf,
+    model: bool = False,
+    since: tuple[int, ...] = (),
+) -> T:
+    """A field of a configuration. Numbers must be in `low..high`; `model` names a model.
+
+    A setting that a later version adds, with a default that trains as before, gives that version
+    as `since`. Runs that were finished without it are then still found.
+    """
+    about = {"doc": doc, "low": low, "high": high, "model": model, "since": since}
     return dataclasses.field(default=default, metadata=about)
 
 
@@ -55,8 +68,13 @@ def _read(hint: Any, value: object, about: Mapping[str, Any]) -> object:
         if text.lower() not in _TRUTH:
             raise ValueError("true or false")
         return _TRUTH[text.lower()]
-    if hint not in {int, float}:
-        return text if hint is str else value
+    if hint not in (int, float):
+        try:
+            return msgspec.convert(
+                text if isinstance(value, str | Path) else value, hint, strict=False
+            )
+        except msgspec.ValidationError as error:
+            raise ValueError("text" if hint is str else f"a value of the type {hint}") from error
     low, high = about.get("low", -math.inf), about.get("high", math.inf)
     try:
         if low <= (number := hint(text)) <= high and math.isfinite(number):
@@ -78,6 +96,16 @@ def changed(config: Any) -> dict[str, Any]:
     """The settings that are not at their defaults."""
     values = ((field, getattr(config, field.name)) for field in dataclasses.fields(config))
     return {field.name: value for field, value in values if value != field.default}
+
+
+def in_each_version(config: Any) -> list[dict[str, Any]]:
+    """The settings' values; then, version by version, less those added since that are unchanged."""
+    values, changes = dataclasses.asdict(config), changed(config)
+    added = {f.name: f.metadata.get("since", ()) for f in dataclasses.fields(config)}
+    return [values] + [
+        {key: value for key, value in values.items() if added[key] < version or key in changes}
+        for version in sorted(set(added.values()) - {()}, reverse=True)
+    ]
 
 
 def model_key(name: str) -> str:

@@ -3,20 +3,25 @@
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, overload
 
 from mwebench.base import files
 from mwebench.base.extras import needing
 from mwebench.base.faults import listed, quoted, refusal
+from mwebench.base.typed_files import typed
 from mwebench.tasks.identification.sentences import Sentence
 from mwebench.tasks.idiomaticity.dataset import Use
 from mwebench.tasks.idiomaticity.labels import Verdict as Verdict
 from mwebench.tasks.interface import Task
 
 Example = TypeVar("Example", Sentence, Use)
+T = TypeVar("T")
+
+DAMAGED = "Give a folder as `mwebench run` wrote it, or train the model again."
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,8 @@ class Recipe:
     `config` is a frozen dataclass with a default for every setting. `system` is the class, or
     its `"module:Class"` name, so that listing the systems imports none of them. `presets` has
     other defaults by a benchmark's name, such as `streusle`, or its setting, such as `one_shot`.
+    `is_revised_for` tells the examples on which the system no longer does as it first did, so that
+    runs that were finished on them are not reused.
     """
 
     name: str
@@ -69,6 +76,7 @@ class Recipe:
     config: type[Any]
     system: str | type[System]
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    is_revised_for: Callable[[Sequence[Any]], bool] | None = None
 
     def build(self, config: Any, setup: Setup) -> System:
         with needing("baselines", f"The {self.name} system"):
@@ -76,6 +84,7 @@ class Recipe:
             return system(config, setup)
 
 
+@cache
 def recipes() -> list[Recipe]:
     """Every installed system. An entry point refers to a recipe or to a list of them."""
     loaded = [point.load() for point in metadata.entry_points(group="mwebench.systems")]
@@ -97,9 +106,14 @@ def write_json(path: Path, content: object) -> None:
     files.write(path, json.dumps(content, ensure_ascii=False, indent=1) + "\n")
 
 
-def read_json(path: Path) -> Any:
+@overload
+def read_json(path: Path) -> Any: ...
+@overload
+def read_json(path: Path, kind: type[T]) -> T: ...
+def read_json(path: Path, kind: Any = Any) -> Any:
+    """A file that `write_json` wrote, refused unless it has the type `kind`."""
     try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError) as error:
-        remedy = "Give a folder that `mwebench run` wrote."
-        raise refusal(f"cannot be read ({error})", remedy, str(path)) from error
+        content = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise refusal(f"cannot be read ({error})", DAMAGED, str(path)) from error
+    return typed(content, kind, DAMAGED, str(path))

@@ -48,11 +48,16 @@ def write(path: Path, content: str | bytes) -> None:
         scratch.write_bytes(data)
 
 
-def write_unless_taken(contents: Mapping[Path, bytes], overwrite: bool) -> None:
-    """Write all the files or, if one would change without leave to `overwrite`, none."""
+def refuse_taken(contents: Mapping[Path, bytes], overwrite: bool) -> None:
+    """Refuse if writing would change a file without leave to `overwrite`."""
     for path, content in contents.items():
         if path.is_file() and not overwrite and path.read_bytes() != content:
             raise refusal("the file exists", "Add --replace to overwrite it.", str(path))
+
+
+def write_unless_taken(contents: Mapping[Path, bytes], overwrite: bool) -> None:
+    """Write all the files or, if one is taken, none."""
+    refuse_taken(contents, overwrite)
     for path, content in contents.items():
         write(path, content)
 

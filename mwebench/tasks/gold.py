@@ -89,6 +89,13 @@ class Dataset(ABC):
     def require_text(self) -> None:  # noqa: B027  Most formats cannot lack it.
         """Refuse a file that a system could not read, such as one of labels alone."""
 
+    def require_ids(self) -> None:  # noqa: B027  Most formats need none.
+        """Refuse a file whose predictions could not be told apart in the official files."""
+
+    def doubts(self) -> list[str]:
+        """Notes on the examples that a system may not be able to make sense of."""
+        return []
+
     def unannotated(self) -> set[int]:
         """The places of the examples that a labelled file leaves open. Training skips them."""
         return set()
@@ -110,6 +117,10 @@ class Dataset(ABC):
     @abstractmethod
     def standoff(self, predictions: Sequence[Any], benchmark: Benchmark | None = None) -> str:
         """A system's prediction for each example as stand-off rows that the benchmark allows."""
+
+    def standoff_by_language(self, rows: str) -> dict[str, str]:
+        """The rows that `standoff` gave, for each of its languages."""
+        return {self.languages[0]: rows}
 
     @abstractmethod
     def annotated_file(self, predictions: Sequence[Any], setting: str | None = None) -> bytes:

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from mwebench.results.catalogue import Catalogue
-from mwebench_baselines.experiments.schedule import Schedule
 from mwebench_baselines.experiments.grid import bundled, read_grid
+from mwebench_baselines.experiments.schedule import Schedule
 from tests import tiny
 from tests.helpers import MWEBENCH, toy_benchmark, write
 from tests.slurm import one_node_slurm
@@ -72,11 +72,11 @@ def test_narrowed_table_says_so(cli, grid):
 
 
 def test_typo_is_refused(cli):
-    assert "no key sed" in cli.refused("experiment", write("g.toml", 'system = "lexicon"\nsed = 1'))
+    assert "unknown field `sed`" in cli.refused("experiment", write("g.toml", 'system = "lexicon"\nsed = 1'))
 
 
 @pytest.mark.parametrize(
-    ("name", "models"), [("thesis-5.1", 13), ("thesis-5.2", 14 + 1 + 14 + 14), ("recommended", 10)]
+    ("name", "models"), [("thesis-5.1", 13), ("thesis-5.2", 14 + 1 + 14 + 14), ("recommended", 13)]
 )
 def test_each_model_is_trained_once(name, models):
     assert len(Schedule(read_grid(name)).jobs) == models

@@ -12,12 +12,12 @@ import torch
 import transformers
 
 from mwebench import Use
+from mwebench.tasks.idiomaticity.locating import locate
 from mwebench_baselines.configs import XLMR_BASE, HelsinkiConfig
 from mwebench_baselines.experiments.grid import model_is_here
 from mwebench_baselines.idiomaticity import extraction
 from mwebench_baselines.idiomaticity.helsinki import Helsinki, combine
 from mwebench_baselines.idiomaticity.models import MASK, Models
-from mwebench_baselines.idiomaticity.surface import locate
 from mwebench_baselines.running.request import Request
 from mwebench_baselines.system import Setup
 from tests import tiny

@@ -4,10 +4,10 @@ import transformers
 from sentence_transformers import SentenceTransformer
 
 from mwebench.benchmarks.declaration import find_benchmark
+from mwebench.tasks.idiomaticity.locating import locate
 from mwebench_baselines.configs import FeaturesConfig
 from mwebench_baselines.idiomaticity.extraction import extract
 from mwebench_baselines.idiomaticity.models import Models
-from mwebench_baselines.idiomaticity.surface import locate
 from tests.helpers import read_uses
 from tests.speed.timing import call, heading, report
 

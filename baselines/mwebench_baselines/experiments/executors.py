@@ -2,43 +2,45 @@
 
 import gc
 import logging
+import math
 import multiprocessing
 import queue
+import re
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent import futures
-from pathlib import Path
 from typing import Any
 
+from mwebench.base import files
 from mwebench.base.extras import needing
-from mwebench.base.faults import InputError, refusal
+from mwebench.base.faults import InputError, quoted, refusal
 from mwebench.base.home import home, tell
-from mwebench_baselines.running.jobs import Job, execute
+from mwebench_baselines.running.run_folder import RunFolder
+from mwebench_baselines.running.training import execute
 
-Work = Sequence[tuple[Job, Path]]
+Work = Sequence[RunFolder]
 Outcomes = Iterator[tuple[int, str | None]]
 """As each job ends: its place in the work, and why it failed, if it did."""
 
 
-def attempt(job: Job, folder: Path, device: str, keep_model: bool) -> str | None:
+def attempt(folder: RunFolder, device: str, keep_model: bool) -> str | None:
     """One failure must not stop a grid, so whatever goes wrong is handed back as text."""
     try:
-        execute(job, folder, device, keep_model)
+        execute(folder, device, keep_model)
     except InputError as error:
         return str(error)
     except Exception as error:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / "error.txt").write_text(traceback.format_exc(), encoding="utf-8")
-        return f"{type(error).__name__}: {error} (see {folder / 'error.txt'})"
+        files.write(log := folder.path / "error.txt", traceback.format_exc())
+        return f"{type(error).__name__}: {error} (see {log})"
     finally:
         gc.collect()
     return None
 
 
 def in_turn(work: Work, device: str, keep_models: bool) -> Outcomes:
-    for at, (job, folder) in enumerate(work):
-        tell(f"Run {at + 1} of {len(work)}: {folder.name}")
-        yield at, attempt(job, folder, device, keep_models)
+    for at, folder in enumerate(work):
+        tell(f"Run {at + 1} of {len(work)}: {folder.path.name}")
+        yield at, attempt(folder, device, keep_models)
 
 
 def side_by_side(work: Work, devices: Sequence[str], keep_models: bool) -> Outcomes:
@@ -51,7 +53,7 @@ def side_by_side(work: Work, devices: Sequence[str], keep_models: bool) -> Outco
     def run(at: int) -> tuple[int, str | None]:
         device, worker = free.get()
         try:
-            return at, worker.submit(attempt, *work[at], device, keep_models).result()
+            return at, worker.submit(attempt, work[at], device, keep_models).result()
         except futures.BrokenExecutor:
             worker = futures.ProcessPoolExecutor(1, context)
             return at, "its process was killed, perhaps for want of memory"
@@ -68,8 +70,36 @@ def side_by_side(work: Work, devices: Sequence[str], keep_models: bool) -> Outco
             free.get()[1].shutdown()
 
 
+class _Resumable:
+    """`attempt`, in the form that submitit puts back in the queue when its time runs out."""
+
+    def __call__(self, folder: RunFolder, device: str, keep_model: bool) -> str | None:
+        return attempt(folder, device, keep_model)
+
+    def checkpoint(self, *arguments: Any) -> Any:
+        """Training saves its own checkpoints, so the same call goes on from the last."""
+        from submitit.helpers import DelayedSubmission
+
+        return DelayedSubmission(self, *arguments)
+
+
+def slurm_minutes(time: str) -> int:
+    """sbatch's M, M:S, H:M:S, D-H, D-H:M or D-H:M:S as whole minutes, which submitit needs."""
+    if match := re.fullmatch(r"(?:(\d{1,5})-)?(\d{1,7}(?::\d{1,7}){0,2})", time):
+        numbers = list(map(int, match[2].split(":")))
+        if not match[1] and len(numbers) < 3:
+            numbers.insert(0, 0)
+        hours, minutes, seconds = [*numbers, 0, 0][:3]
+        if total := (int(match[1] or 0) * 24 + hours) * 60 + minutes + math.ceil(seconds / 60):
+            return total
+    remedy = "Give minutes, or a limit such as 2:00:00 or 1-12."
+    raise refusal(f"{quoted(time)} cannot be Slurm's time", remedy)
+
+
 def on_slurm(work: Work, options: Mapping[str, str], device: str, keep_models: bool) -> Outcomes:
     """One job array. `options` are sbatch's, such as partition, time and gres."""
+    sbatch = dict(options)
+    minutes = slurm_minutes(sbatch.pop("time", "240"))
     with needing("baselines", "Slurm"):
         import submitit
     # submitit logs to standard output, which is for the table.
@@ -80,13 +110,10 @@ def on_slurm(work: Work, options: Mapping[str, str], device: str, keep_models: b
         executor = submitit.SlurmExecutor(home() / "slurm")
     except RuntimeError as error:
         raise refusal("there is no Slurm here", "Run this where sbatch works.") from error
-    sbatch: dict[str, Any] = {"time": "240"} | dict(options)
-    executor.update_parameters(
-        job_name="mwebench", time=sbatch.pop("time"), additional_parameters=sbatch
-    )
+    executor.update_parameters(job_name="mwebench", time=minutes, additional_parameters=sbatch)
     try:
         with executor.batch():
-            jobs = [executor.submit(attempt, *item, device, keep_models) for item in work]
+            jobs = [executor.submit(_Resumable(), one, device, keep_models) for one in work]
     except submitit.core.utils.FailedJobError as error:
         raise refusal(f"sbatch refused the jobs ({error})", "Check --slurm-set.") from error
     tell(f"Submitted {len(jobs)} jobs as {jobs[0].job_id}; their logs are in {home() / 'slurm'}.")

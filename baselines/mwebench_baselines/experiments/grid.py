@@ -7,21 +7,50 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct, structs
+
 from mwebench.base.faults import listed, quoted, refusal
 from mwebench.base.languages import language_codes
-from mwebench.base.typed_files import read_toml
-from mwebench.benchmarks.declaration import find_benchmark
+from mwebench.base.typed_files import read_toml, typed
+from mwebench.benchmarks.declaration import Benchmark
+from mwebench.stats.metrics import BY_CATEGORY
 from mwebench_baselines import settings
 from mwebench_baselines.revisions import cached_revision
-from mwebench_baselines.running.datasets import Dataset
-from mwebench_baselines.running.planning import plan, target_languages
+from mwebench_baselines.running.planning import plan, targets_of
 from mwebench_baselines.running.request import Request
 
 BUNDLED = Path(__file__).with_name("bundled")
 
 _AXES = ("system", "benchmark", "split", "regime", "train_lang", "encoder")
-_ROW_KEYS = (*_AXES, "lang", "extra", "set", "seeds", "name", "label", "paper", "paper_split")
-_TOP_KEYS = ("title", "notes", "metrics", "rows")
+_REMEDY = "docs/experiments.md lists the keys of a grid."
+
+Texts = str | list[str]
+
+
+class _Row(Struct, forbid_unknown_fields=True):
+    system: Texts | None = None
+    benchmark: Texts | None = None
+    split: Texts | None = None
+    regime: Texts | None = None
+    train_lang: str | list[Texts] | None = None
+    encoder: Texts | None = None
+    lang: Texts | None = None
+    extra: Texts | None = None
+    set: dict[str, Any] = {}
+    seeds: int | list[int] | None = None
+    name: str | None = None
+    label: str | None = None
+    paper: str | None = None
+    paper_split: str | None = None
+
+
+class _File(_Row):
+    """The keys of a row that stand at the top hold for every row."""
+
+    title: str | None = None
+    notes: Texts = []
+    metrics: Texts = []
+    rows: list[_Row] = []
 
 
 @dataclass(frozen=True)
@@ -32,6 +61,11 @@ class Cell:
     label: str | None = None
     paper: str | None = None
     paper_split: str | None = None
+
+    @property
+    def title(self) -> str:
+        request = self.requests[0]
+        return request.titled(self.label) if self.label else request.entry_name
 
     def changed(self, **changes: Any) -> "Cell":
         return replace(self, requests=[replace(one, **changes) for one in self.requests])
@@ -63,53 +97,59 @@ def read_grid(name: str) -> Grid:
         remedy = f"Give a .toml file, or one of {listed(bundled())}."
         raise refusal(f"there is no experiment {quoted(name)}", remedy)
     path = bundled().get(name, Path(name))
-    table = read_toml(path)
-    defaults = {key: value for key, value in table.items() if key not in _TOP_KEYS}
-    try:
-        rows = [
-            defaults | row | {"set": defaults.get("set", {}) | row.get("set", {})}
-            for row in table.get("rows", [{}])
-        ]
-        cells = [cell for row in rows for cell in _cells(row, str(path))]
-    except (TypeError, AttributeError) as error:
-        cause = f"a value has the wrong type ({error})"
-        raise refusal(cause, "See docs/experiments.md.", str(path)) from error
-    metrics, notes = (list(map(str, _each(table.get(key, [])))) for key in ("metrics", "notes"))
-    return Grid(str(table.get("title", path.stem)), cells, metrics, notes)
+    top = typed(read_toml(path), _File, _REMEDY, str(path))
+    cells: list[Cell] = []
+    for row in top.rows or [_Row()]:
+        shared = {key: getattr(top, key) for key, own in structs.asdict(row).items() if own is None}
+        cells += _cells(structs.replace(row, **shared, set=top.set | row.set), str(path))
+    for cell, metric in product(cells, _each(top.metrics)):
+        _check_metric(metric, cell.requests[0])
+    return Grid(top.title or path.stem, cells, _each(top.metrics), _each(top.notes))
 
 
 def _each(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _cells(row: Mapping[str, Any], file: str) -> Iterator[Cell]:
+def _cells(row: _Row, file: str) -> Iterator[Cell]:
     """A list of values for an axis or a setting makes a cell for each."""
-    if unknown := [key for key in row if key not in _ROW_KEYS]:
-        raise refusal(
-            f"there is no key {listed(unknown)}",
-            f"The keys are {listed(_ROW_KEYS + _TOP_KEYS)}.",
-            file,
-        )
-    if missing := [key for key in ("system", "benchmark") if key not in row]:
+    if missing := [key for key in ("system", "benchmark") if not getattr(row, key)]:
         raise refusal(f"a row has no {listed(missing)}", "Name it there or at the top.", file)
-    seeds = _each(row.get("seeds", 0))
-    if not seeds or not all(type(seed) is int for seed in seeds):
-        raise refusal("seeds must be whole numbers", "Write them as seeds = [0, 1, 2].", file)
-    axes = {key: _each(row[key]) for key in _AXES if key in row}
-    axes |= {key: _each(values) for key, values in row["set"].items()}
+    axes = {key: _each(value) for key in _AXES if (value := getattr(row, key)) is not None}
+    axes |= {key.replace("-", "_"): _each(values) for key, values in row.set.items()}
+    seeds = dict.fromkeys(_each(0 if row.seeds is None else row.seeds))
+    if empty := [key for key, values in {**axes, "seeds": seeds}.items() if not values]:
+        raise refusal(f"the list of {listed(empty)} is empty", "Give it a value.", file)
+    if misplaced := [key for key in row.set if key in _AXES and key != "encoder"]:
+        raise refusal(f"{listed(misplaced)} is no setting", "Move it out of `set`.", file)
+    # Another benchmark or split is another board, where the same name will do.
+    varied = [key for key, values in axes.items() if values[1:] and key not in _AXES[1:3]]
     for values in product(*axes.values()):
         chosen = dict(zip(axes, values, strict=True))
-        fixed = {key: str(chosen.pop(key)) for key in _AXES[:4] if key in chosen}
         request = Request(
-            **fixed,  # type: ignore[arg-type]
-            lang=language_codes(row.get("lang")),
+            **{key: chosen.pop(key) for key in _AXES[:4] if key in chosen},
+            lang=language_codes(row.lang),
             train_lang=language_codes(chosen.pop("train_lang", None)),
-            extra=list(map(str, _each(row.get("extra", [])))),
+            extra=_each(row.extra or []),
             settings=chosen,
-            name=row.get("name"),
+            name=row.name,
+            varied=varied,
         )
-        requests = [replace(request, seed=seed) for seed in dict.fromkeys(seeds)]
-        yield Cell(requests, row.get("label"), row.get("paper"), row.get("paper_split"))
+        requests = [replace(request, seed=seed) for seed in seeds]
+        yield Cell(requests, row.label, row.paper, row.paper_split)
+
+
+def _check_metric(name: str, request: Request) -> None:
+    key, known = request.task.metrics.named(name), _benchmark(request).categories
+    category = key.removeprefix(BY_CATEGORY).removeprefix("token:")
+    if key != category and known and category not in known:
+        cause = f"{_benchmark(request).name} has no category {quoted(category)}"
+        raise refusal(cause, f"Its categories are {listed(known, 40)}.")
+
+
+def _benchmark(request: Request) -> Benchmark:
+    assert request.declaration, "every row has a benchmark"
+    return request.declaration
 
 
 def narrowed(grid: Grid, how: Narrowing) -> Grid:
@@ -161,7 +201,7 @@ def _narrow(cell: Cell, how: Narrowing) -> Cell | None:
         return None
     if how.at_hand and not all(map(model_is_here, models.values())):
         return None
-    benchmark = find_benchmark(request.benchmark or "")
+    benchmark = _benchmark(request)
     usable = [
         code for code in benchmark.languages if code in (how.languages or benchmark.languages)
     ]
@@ -169,7 +209,7 @@ def _narrow(cell: Cell, how: Narrowing) -> Cell | None:
         usable = [code for code in usable if _has_data(request, code)]
     if len(usable) == len(benchmark.languages):
         return cell
-    targets = [code for code in target_languages(request) if code in usable]
+    targets = [code for code in targets_of(request, benchmark) if code in usable]
     pool = [code for code in request.train_lang or benchmark.languages if code in usable]
     if request.settled_regime == "mono" or request.task.mixes_languages:
         pool = list(request.train_lang)
@@ -179,13 +219,13 @@ def _narrow(cell: Cell, how: Narrowing) -> Cell | None:
 
 
 def _has_data(request: Request, language: str) -> bool:
-    if request.task.mixes_languages or language not in target_languages(replace(request, lang=())):
-        return request.task.mixes_languages
+    if request.task.mixes_languages:
+        return True
+    if language not in targets_of(replace(request, lang=()), _benchmark(request)):
+        return False
     alone = replace(request, lang=[language], regime="all", train_lang=[], extra=[])
-    datasets: list[Dataset] = [one for job in plan(alone) for one in job.datasets]
-    return all(
-        file.path.is_file() for one in datasets if one.language == language for file in one.files
-    )
+    refs = [ref for job in plan(alone) for ref in job.datasets if ref.language == language]
+    return all(file.path.is_file() for ref in refs for file in ref.files)
 
 
 def model_is_here(name: str) -> bool:

@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from mwebench.base.languages import ALL
-from mwebench.benchmarks.declaration import find_benchmark
 from mwebench.render.table import Cell, Table, percent
 from mwebench.results.catalogue import Catalogue, Key
-from mwebench.results.entry import Board, Entry
+from mwebench.results.entry import Entry
 from mwebench.stats.scores import Score
 from mwebench_baselines.experiments.grid import Cell as GridCell
 from mwebench_baselines.experiments.grid import Grid
@@ -37,8 +36,7 @@ def _table(grid: Grid, heading: str, cells: Sequence[Done], long: bool) -> Table
     rules, notes = [], [*grid.notes]
     for cell, entry in cells:
         request = cell.requests[0]
-        task = request.task
-        board = Board(find_benchmark(request.benchmark or "").name, request.split or "dev")
+        task, board = request.task, request.board
         key = Key(
             board._replace(split=cell.paper_split or board.split), cell.paper or "", "reported"
         )
@@ -58,7 +56,7 @@ def _table(grid: Grid, heading: str, cells: Sequence[Done], long: bool) -> Table
             rules.append(len(found))
         seeds = len({run.seed for run in entry.runs}) if entry else 0
         for language in languages:
-            head: dict[str, Cell] = {"System": cell.label or request.entry_name}
+            head: dict[str, Cell] = {"System": cell.title}
             head |= {
                 "Benchmark": board.benchmark,
                 "Split": board.split,

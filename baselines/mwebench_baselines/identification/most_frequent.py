@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from mwebench.tasks.identification.corpus import MWE
 from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.configs import NoSettings
 from mwebench_baselines.system import Dev, Setup, read_json, write_json
+
+_CATEGORY: Any = str | None
 
 
 class MostFrequent:
@@ -25,4 +28,4 @@ class MostFrequent:
         write_json(folder / "category.json", self.category)
 
     def load(self, folder: Path) -> None:
-        self.category = read_json(folder / "category.json")
+        self.category = read_json(folder / "category.json", _CATEGORY)

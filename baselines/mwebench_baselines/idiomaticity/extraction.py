@@ -8,8 +8,9 @@ import numpy as np
 
 from mwebench.base.arrays import Floats
 from mwebench.tasks.idiomaticity.dataset import Use
+from mwebench.tasks.idiomaticity.locating import locate
 from mwebench_baselines.idiomaticity.models import MASK, Candidates, Models
-from mwebench_baselines.idiomaticity.surface import is_capitalised, is_quoted, locate
+from mwebench_baselines.idiomaticity.surface import is_capitalised, is_quoted
 from mwebench_baselines.settings import OFF
 
 Columns = dict[str, Floats]

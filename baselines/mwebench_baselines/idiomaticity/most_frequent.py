@@ -22,4 +22,4 @@ class MostFrequent:
         write_json(folder / "share.json", self.literal_share)
 
     def load(self, folder: Path) -> None:
-        self.literal_share = read_json(folder / "share.json")
+        self.literal_share = read_json(folder / "share.json", float)

@@ -15,11 +15,11 @@ from sklearn.linear_model import LogisticRegression
 
 from mwebench.base.arrays import Floats
 from mwebench.tasks.idiomaticity.dataset import Use
+from mwebench.tasks.idiomaticity.locating import words_of
 from mwebench_baselines.configs import SpanConfig
 from mwebench_baselines.idiomaticity.extraction import surface
 from mwebench_baselines.idiomaticity.features import check_models
 from mwebench_baselines.idiomaticity.logistic import labels_of
-from mwebench_baselines.idiomaticity.surface import words_of
 from mwebench_baselines.idiomaticity.vectors import (
     Passage,
     VectorReader,

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from mwebench.tasks.idiomaticity.dataset import Use
+from mwebench.tasks.idiomaticity.locating import locate
 from mwebench_baselines.configs import SpanTunedConfig
 from mwebench_baselines.idiomaticity.bert import Classifier, verdicts
-from mwebench_baselines.idiomaticity.surface import locate
 from mwebench_baselines.neural.base import Neural
 from mwebench_baselines.neural.network import Batch, Head, Item
 from mwebench_baselines.system import Verdict

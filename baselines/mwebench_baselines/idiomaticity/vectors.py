@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from mwebench.tasks.idiomaticity.dataset import Use
+from mwebench.tasks.idiomaticity.locating import locate, words_of
 from mwebench_baselines.idiomaticity.cache import cached
-from mwebench_baselines.idiomaticity.surface import locate, words_of
 from mwebench_baselines.neural.device import Device
 from mwebench_baselines.neural.network import Batch, Encoder, Head, Item, Network
 

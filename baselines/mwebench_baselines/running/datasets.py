@@ -10,18 +10,21 @@ from typing import Any, NamedTuple
 from mwebench.base.arrays import digest
 from mwebench.base.faults import refusal
 from mwebench.base.sources import Source
-from mwebench.benchmarks.declaration import DataFile, Part, find_benchmark
+from mwebench.benchmarks.declaration import Benchmark, DataFile, Part, find_benchmark
 from mwebench.data.loading import GoldLoader, files_of
 from mwebench.data.obtaining import obtain
-from mwebench.tasks import gold
+from mwebench.tasks.gold import Dataset
 from mwebench.tasks.interface import Task
 from mwebench.tasks.registry import task_of, task_of_file
 
 TENTH, REST = "tenth", "rest"
 
 
-class Dataset(NamedTuple):
-    """`portion` is the held-out `TENTH` of the file, the `REST`, or empty for all of it."""
+class DataRef(NamedTuple):
+    """Names data without reading it. `benchmark` is a bundled name or a declaration's path.
+
+    `portion` is the held-out `TENTH` of the file, the `REST`, or empty for all of it.
+    """
 
     benchmark: str = ""
     split: str = ""
@@ -29,9 +32,17 @@ class Dataset(NamedTuple):
     path: str = ""
     portion: str = ""
 
+    @staticmethod
+    def of(part: Part) -> "DataRef":
+        return DataRef(part.benchmark.path or part.benchmark.name, part.split.name, part.language)
+
     def __str__(self) -> str:
         name = f"{self.part}" if self.benchmark else Path(self.path).name
         return name + {TENTH: ", a held-out tenth", REST: ", less a tenth", "": ""}[self.portion]
+
+    @property
+    def declaration(self) -> Benchmark | None:
+        return find_benchmark(self.benchmark) if self.benchmark else None
 
     @property
     def part(self) -> Part:
@@ -45,18 +56,14 @@ class Dataset(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Loaded:
-    """`examples` still have their labels."""
+    """A dataset, with what several jobs ask of it. `examples` still have their labels."""
 
     task: Task
-    data: gold.Dataset
+    data: Dataset
 
     @cached_property
     def examples(self) -> Sequence[Any]:
         return self.data.examples()
-
-    @property
-    def labelled(self) -> bool:
-        return self.data.is_labelled
 
     @cached_property
     def hash(self) -> str:
@@ -76,34 +83,37 @@ class Loaded:
 
 
 def content_hash(examples: Sequence[Any]) -> str:
+    """Entries and finished runs are recognised by this, so it must never change."""
     return digest("\n".join(map(repr, examples)).encode())
 
 
-def load(dataset: Dataset) -> Loaded:
-    paths = [obtain(file) for file in dataset.files] or [Path(dataset.path)]
+def load(ref: DataRef) -> Loaded:
+    """Read the data, downloading it if need be. An unchanged file is read once."""
+    paths = [obtain(file) for file in ref.files] or [Path(ref.path)]
     if absent := [path for path in paths if not path.is_file()]:
         raise refusal("there is no such file", "Check the path.", str(absent[0]))
-    return _load(dataset, tuple((path, path.stat().st_mtime_ns) for path in paths))
+    return _load(ref, tuple((path, path.stat().st_mtime_ns) for path in paths))
 
 
 @lru_cache(maxsize=64)
-def _load(dataset: Dataset, stamp: tuple[tuple[Path, int], ...]) -> Loaded:
-    if dataset.benchmark:
-        task = task_of(dataset.part.benchmark)
-        data = GoldLoader().dataset(dataset.part, dataset.part.gold.published)
+def _load(ref: DataRef, stamp: tuple[tuple[Path, int], ...]) -> Loaded:
+    if ref.benchmark:
+        task = task_of(ref.part.benchmark)
+        data = GoldLoader().dataset(ref.part, ref.part.gold.published)
     else:
-        source = Source.of(dataset.path)
+        source = Source.of(ref.path)
         task = task_of_file(source)
-        data = task.read_dataset(source, dataset.language)
-        data = data.only(dataset.language) if dataset.language else data
+        data = task.read_dataset(source, ref.language)
+        data = data.only(ref.language) if ref.language else data
     data.require_text()
-    return Loaded(task, _cut(data, dataset.portion) if dataset.portion else data)
+    return Loaded(task, _cut(data, ref.portion) if ref.portion else data)
 
 
-def _cut(data: gold.Dataset, portion: str) -> gold.Dataset:
+def _cut(data: Dataset, portion: str) -> Dataset:
     """The tenth is the same for every system and seed, so that their scores can be compared."""
-    if len(data) < 10:
-        cause = "it has too few sentences to hold out a tenth"
+    annotated = sorted(set(range(len(data))) - data.unannotated())
+    if len(annotated) < 10:
+        cause = "it has too few annotated sentences to hold out a tenth"
         raise refusal(cause, "Give --dev or --test.", data.name)
-    held = set(random.Random(0).sample(range(len(data)), len(data) // 10))
+    held = set(random.Random(0).sample(annotated, len(annotated) // 10))
     return data.subset([at for at in range(len(data)) if (at in held) == (portion == TENTH)])

@@ -1,220 +1,140 @@
-"""Train one model and predict with it. A job writes only files, so it can run anywhere."""
+"""A job: one model to train, the examples that it learns from, and what it predicts."""
 
-import dataclasses
 import json
-import os
-import platform
-import shutil
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from mwebench import __version__
 from mwebench.base.arrays import digest
-from mwebench.base.faults import Fault, InputError, counted, refusal
-from mwebench.base.files import replacing_folder
-from mwebench.base.home import home, tell
-from mwebench.base.languages import ALL
-from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.stats.resampling import Resampling
-from mwebench.stats.scores import summarise
-from mwebench.tasks.registry import TASKS
+from mwebench.base.faults import Fault, InputError, collecting, refusal
+from mwebench.tasks.interface import Task
 from mwebench_baselines import settings
-from mwebench_baselines.running import model_folder
-from mwebench_baselines.running.datasets import REST, Dataset, content_hash, load
-from mwebench_baselines.system import Dev, Setup, System, find_recipe, read_json, write_json
+from mwebench_baselines.running.datasets import REST, DataRef, content_hash, load
+from mwebench_baselines.system import Recipe, find_recipe
 
 # The last version in which the same system and settings came to train a different model.
 # Raising it makes every finished run train again.
 _TRAINS_AS_IN = "0.1.0"
 
 
+class TrainingSet(NamedTuple):
+    """What is left of one corpus once `dropped` scored and `unannotated` examples are out."""
+
+    ref: DataRef
+    examples: Sequence[Any]
+    dropped: int
+    unannotated: int
+
+    @property
+    def hash(self) -> str:
+        is_whole = not (self.dropped or self.unannotated)
+        return load(self.ref).hash if is_whole else content_hash(self.examples)
+
+
 @dataclass(frozen=True)
 class Job:
+    """The sentences of `kept_out` are not trained on. More `targets` never change the model."""
+
     system: str
-    task: str
+    task: Task
     config: Any
     seed: int
-    train: tuple[Dataset, ...]
-    dev: tuple[Dataset, ...]
-    targets: tuple[Dataset, ...]
+    train: tuple[DataRef, ...]
+    dev: tuple[DataRef, ...]
+    targets: tuple[DataRef, ...]
+    kept_out: tuple[DataRef, ...]
 
     @property
-    def model(self) -> object:
-        """Jobs that agree on this need only one model between them."""
-        return self.system, self.task, self.config, self.seed, self.train, self.dev
-
-    @property
-    def datasets(self) -> list[Dataset]:
-        return list(dict.fromkeys([*self.train, *self.dev, *self.targets]))
-
-    def joined(self, other: "Job") -> "Job":
-        return replace(self, targets=tuple(dict.fromkeys(self.targets + other.targets)))
+    def recipe(self) -> Recipe:
+        return find_recipe(self.system, self.task)
 
     @cached_property
-    def training(self) -> list[tuple[Dataset, list[Any]]]:
-        """The examples of each training set, less those that occur in a scored one.
+    def model(self) -> object:
+        """Jobs that agree on this need only one model between them. Reads no data."""
+        filters = tuple(frozenset(self._kept_out_of(ref)) for ref in self.train)
+        return self.system, self.task, self.config, self.seed, self.train, self.dev, filters
 
-        A benchmark's own training data for a language is left whole, as it is for everyone.
-        """
+    @property
+    def datasets(self) -> list[DataRef]:
+        filters = [other for ref in self.train for other in self._kept_out_of(ref)]
+        return list(dict.fromkeys([*self.train, *self.dev, *self.targets, *filters]))
+
+    def also_predicting(self, other: "Job") -> "Job":
+        targets = tuple(dict.fromkeys(self.targets + other.targets))
+        return self if targets == self.targets else replace(self, targets=targets)
+
+    @cached_property
+    def training(self) -> list[TrainingSet]:
         found = []
-        for dataset in self.train:
-            loaded = load(dataset)
-            if not loaded.labelled:
-                raise refusal(
-                    "it has no labels to learn from", "Give annotated data.", str(dataset)
-                )
-            scored = (load(one).texts for one in self.targets if not self._is_own(dataset, one))
-            taboo = set().union(*scored)
-            pairs = zip(loaded.examples, loaded.texts, strict=True)
-            found.append((dataset, [example for example, text in pairs if text not in taboo]))
+        for ref in self.train:
+            loaded = load(ref)
+            if not loaded.data.is_labelled:
+                raise refusal("it has no labels to learn from", "Give annotated data.", str(ref))
+            blank, repeats = loaded.data.unannotated(), set()
+            if texts := set().union(*(load(other).texts for other in self._kept_out_of(ref))):
+                repeats = {at for at, text in enumerate(loaded.texts) if text in texts} - blank
+            unwanted = blank | repeats
+            kept = [one for at, one in enumerate(loaded.examples) if at not in unwanted]
+            found.append(TrainingSet(ref, kept, len(repeats), len(blank)))
         return found
 
     @cached_property
-    def id(self) -> str:
-        """A hash of all that the trained model depends on."""
-        data = [content_hash(examples) for _, examples in self.training]
-        data += ["dev", *(load(dataset).hash for dataset in self.dev)]
+    def ids(self) -> list[str]:
+        """A hash of all that the model depends on; then its hashes before settings were added."""
+        data = [one.hash for one in self.training]
+        data += ["dev", *(load(ref).hash for ref in self.dev)]
+        if is_revised := self.recipe.is_revised_for:
+            inputs = [one.examples for one in self.training]
+            if any(map(is_revised, [*inputs, *(load(ref).blind for ref in self.targets)])):
+                data.append("revised")
         models = list(map(settings.model_key, settings.models(self.config).values()))
-        made_of = [self.system, dataclasses.asdict(self.config), models, self.seed, data]
-        return digest(json.dumps([_TRAINS_AS_IN, made_of]).encode())
+        made_of = (
+            [_TRAINS_AS_IN, [self.system, values, models, self.seed, data]]
+            for values in settings.in_each_version(self.config)
+        )
+        return [digest(json.dumps(one).encode()) for one in made_of]
 
-    def folder(self, root: Path | None = None) -> Path:
-        return (root or home() / "models") / f"{self.system}-{self.id}"
+    @property
+    def id(self) -> str:
+        return self.ids[0]
 
-    def _is_own(self, dataset: Dataset, target: Dataset) -> bool:
-        same = dataset.language == target.language or TASKS[self.task].mixes_languages
-        apart = dataset.split != target.split or dataset.portion == REST
-        return bool(dataset.benchmark) and dataset.benchmark == target.benchmark and same and apart
+    def _kept_out_of(self, ref: DataRef) -> list[DataRef]:
+        """A bundled benchmark's own training data is left whole, as it is for everyone."""
+
+        def is_own(scored: DataRef) -> bool:
+            same = ref.language == scored.language or self.task.mixes_languages
+            apart = ref.split != scored.split or ref.portion == REST
+            return ref.benchmark == scored.benchmark and same and apart
+
+        is_bundled = (benchmark := ref.declaration) is not None and not benchmark.path
+        return [scored for scored in self.kept_out if not (is_bundled and is_own(scored))]
 
 
 def check_data(jobs: Sequence[Job]) -> None:
-    """Read all the data, downloading what is missing, and refuse all its faults at once."""
-    faults: dict[Fault, None] = {}
+    """Read all the data, downloading what is missing, and refuse its faults before training."""
+    faults: list[Fault] = []
     for job in jobs:
-        for dataset in job.datasets:
-            try:
-                if load(dataset).task is not TASKS[job.task]:
-                    raise refusal(f"it is not data for {job.task}", "Leave it out.", str(dataset))
-            except InputError as error:
-                faults |= dict.fromkeys(error.faults)
-            if len(faults) >= 3:
+        for ref in job.datasets:
+            with collecting(faults):
+                _check(job, ref)
+            if len(set(faults)) >= 3:
                 break
-    if faults and len({one.language for job in jobs for one in job.datasets}) > 1:
+    if faults and len({ref.language for job in jobs for ref in job.datasets}) > 1:
         remedy = "--lang narrows those that are scored, and --train-lang those trained on."
-        faults[Fault("Every language of a run must be here", remedy)] = None
+        faults.append(Fault("Every language of a run must be here", remedy))
     if faults:
-        raise InputError(*faults)
+        raise InputError(*dict.fromkeys(faults))
+    for job in jobs:
+        if not any(one.examples for one in job.training):
+            raise refusal("every training sentence is in the scored split", "Train on other data.")
 
 
-def output_path(folder: Path, target: Dataset) -> Path:
-    """The stand-off predictions for a target, with how they were made."""
-    return folder / "outputs" / f"{load(target).blind_hash}.json"
-
-
-def is_finished(job: Job, folder: Path) -> bool:
-    return all(output_path(folder, target).is_file() for target in job.targets)
-
-
-def claim(job: Job, folder: Path, overwrite: bool) -> None:
-    """Make sure that a folder of the user's choosing holds this job's files and no other's."""
-    marker = folder / "job.json"
-    ours = [folder / name for name in ("model", "outputs", "predictions", "checkpoints")]
-    if marker.is_file() and read_json(marker) == job.id:
-        return
-    if any(map(Path.exists, ours)):
-        if not (overwrite and marker.is_file()):
-            remedy = "Name another with --out" + (
-                ", or add --replace." if marker.is_file() else "."
-            )
-            raise refusal("it holds the files of another run", remedy, str(folder))
-        for path in ours:
-            shutil.rmtree(path, ignore_errors=True)
-    write_json(marker, job.id)
-
-
-def execute(job: Job, folder: Path, device: str = "auto", keep_model: bool = True) -> None:
-    """Do whatever part of the job is not done yet."""
-    has_model = (folder / "model").is_dir()
-    if is_finished(job, folder) and (has_model or not keep_model):
-        tell(f"Reusing the finished run in {folder}.")
-        return
-    if has_model:
-        tell(f"Reusing the trained model in {folder}.")
-        system, about = model_folder.load(folder, device)
-        details = about["details"]
-    else:
-        system, details = _train(job, folder, device)
-        if keep_model:
-            with replacing_folder(folder / "model") as scratch:
-                model_folder.save(scratch, system, job.system, job.task, job.config, details)
-    for target in job.targets:
-        loaded = load(target)
-        predictions = model_folder.predict(system, loaded.blind)
-        text = loaded.data.standoff(
-            predictions, find_benchmark(target.benchmark) if target.benchmark else None
-        )
-        write_json(output_path(folder, target), {"details": details, "predictions": text})
-    shutil.rmtree(folder / "checkpoints", ignore_errors=True)
-
-
-def _train(job: Job, folder: Path, device: str) -> tuple[System, dict[str, Any]]:
-    setup = Setup(job.seed, device, folder / "checkpoints")
-    system = find_recipe(job.system, TASKS[job.task]).build(job.config, setup)
-    training = []
-    for dataset, examples in job.training:
-        dropped = len(load(dataset).examples) - len(examples)
-        training.append(
-            {
-                "data": str(dataset),
-                "size": len(examples),
-                "dropped": dropped,
-                "hash": load(dataset).hash,
-            }
-        )
-        if dropped:
-            tell(f"Dropped {counted(dropped, 'sentence')} of {dataset} that the scored split has.")
-    if not (train := [example for _, examples in job.training for example in examples]):
-        raise refusal("every training sentence is in the scored split", "Train on other data.")
-    started = time.monotonic()
-    system.fit(train, _dev(job))
-    machine = f"{os.cpu_count()} {platform.machine()} cores"
-    return system, {
-        "job": job.id,
-        "training": training,
-        "setting": next((one.part.benchmark.setting for one in job.targets if one.benchmark), None),
-        "languages": sorted({example.language for example in train}),
-        "hardware": ", ".join(filter(None, [machine, setup.facts.pop("device", None)])),
-        "seconds": round(time.monotonic() - started, 1),
-        "date": f"{datetime.now(UTC):%Y-%m-%d}",
-        "version": __version__,
-        "revisions": settings.revisions(job.config),
-        **setup.facts,
-    }
-
-
-def _dev(job: Job) -> Dev[Any] | None:
-    """Dev as systems get it: no labels, only the scorer's verdict on predictions."""
-    sets = [loaded for loaded in map(load, job.dev) if loaded.labelled]
-    if not sets:
-        return None
-    task = TASKS[job.task]
-    golds = {
-        language: one.data.only(language).gold(partial=True)
-        for one in sets
-        for language in one.data.languages
-    }
-
-    def judge(examples: Sequence[Any], predictions: Sequence[Any]) -> float:
-        counts = {}
-        for language in {example.language for example in examples}:
-            gold, pairs = golds[language], zip(examples, predictions, strict=True)
-            own = [found for example, found in pairs if example.language == language]
-            counts[language] = [gold.align_standoff(gold.dataset.standoff(own)).counts]
-        return summarise(task.metrics, counts, Resampling(0))[ALL][gold.main_metric].f1 or 0.0
-
-    return Dev([example for one in sets for example in one.blind], judge)
+def _check(job: Job, ref: DataRef) -> None:
+    loaded = load(ref)
+    if loaded.task is not job.task:
+        raise refusal(f"it is not data for {job.task.name}", "Leave it out.", str(ref))
+    if ref in job.targets:
+        loaded.data.require_ids()
+        for language in loaded.data.languages if loaded.data.is_labelled else ():
+            loaded.data.only(language).gold()

@@ -3,115 +3,159 @@
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
-from mwebench.base.faults import counted, listed, refusal
+from mwebench.base.faults import InputError, listed, refusal
+from mwebench.base.files import replacing_folder
 from mwebench.base.home import home, tell
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.base.sources import Source
-from mwebench.render.table import Table
+from mwebench.base.typed_files import typed
+from mwebench.benchmarks.declaration import builtin
 from mwebench.tasks.gold import Dataset
-from mwebench.tasks.idiomaticity.dataset import Use
-from mwebench.tasks.registry import TASKS, task_of_file
+from mwebench.tasks.registry import task_named, task_of_file
 from mwebench_baselines import settings
-from mwebench_baselines.idiomaticity.surface import locate
-from mwebench_baselines.system import Setup, System, find_recipe, read_json, write_json
+from mwebench_baselines.system import (
+    DAMAGED,
+    Recipe,
+    Setup,
+    System,
+    find_recipe,
+    read_json,
+    write_json,
+)
 
 FORMAT_VERSION = 2
 _RENAMED_AFTER_1 = {"span": "span-tuned"}
 _ABOUT = "system.json"
 
 
+class _Details(TypedDict):
+    languages: list[str]
+    setting: NotRequired[str | None]
+    job: NotRequired[str]
+    run_for: NotRequired[list[str]]
+    revisions: NotRequired[dict[str, str]]
+
+
+class _About(TypedDict):
+    """What is read of system.json. `files` are all that were written, by relative path."""
+
+    system: str
+    task: str
+    config: dict[str, Any]
+    details: _Details
+    files: NotRequired[list[str]]
+
+
 def save(
-    folder: Path, system: System, name: str, task: str, config: Any, details: dict[str, Any]
+    folder: Path, system: System, recipe: Recipe, config: Any, details: dict[str, Any]
 ) -> None:
-    system.save(folder)
-    about = {"system": name, "task": task, "config": dataclasses.asdict(config), "details": details}
-    write_json(folder / _ABOUT, {"format_version": FORMAT_VERSION, **about})
+    with replacing_folder(folder) as scratch:
+        system.save(scratch)
+        names = sorted(path.relative_to(scratch).as_posix() for path in _files_in(scratch))
+        about = {"format_version": FORMAT_VERSION, "system": recipe.name, "task": recipe.task.name}
+        contents = {"config": dataclasses.asdict(config), "details": details}
+        write_json(scratch / _ABOUT, {**about, **contents, "files": [*names, _ABOUT]})
 
 
 def load(folder: Path, device: str) -> tuple[System, dict[str, Any]]:
-    """From a model folder, or from the folder of the run that holds it."""
+    """The system and its system.json, from a model folder or from the run's folder around it."""
     folder = folder / "model" if (folder / "model" / _ABOUT).is_file() else folder
-    if not (folder / _ABOUT).is_file():
-        remedy = (
-            f"Give the folder that `mwebench run` printed; by default it is in {home() / 'models'}."
-        )
-        raise refusal("this is not a model folder", remedy, str(folder))
-    about = read_json(folder / _ABOUT)
-    if about.get("format_version") == 1:
-        about["system"] = _RENAMED_AFTER_1.get(about["system"], about["system"])
-    elif about.get("format_version") != FORMAT_VERSION:
-        raise refusal("this version of mwebench cannot read it", "Upgrade mwebench.", str(folder))
-    recipe = find_recipe(about["system"], TASKS[about["task"]])
+    about = _about(folder)
+    recipe = find_recipe(about["system"], task_named(about["task"], str(folder / _ABOUT)))
     config = settings.configure(recipe.config, about["config"])
     config = settings.at_revisions(config, about["details"].get("revisions", {}))
     system = recipe.build(config, Setup(device=device))
-    system.load(folder)
+    try:
+        system.load(folder)
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        raise refusal(f"the model is damaged ({error!r:.200})", DAMAGED, str(folder)) from error
     return system, about
+
+
+def job_of(folder: Path) -> str | None:
+    """The id of the job that trained the model, or None if this is no model folder."""
+    return _about_if_any(folder).get("details", {}).get("job")  # type: ignore[no-any-return]
+
+
+def files_of(folder: Path) -> list[Path]:
+    """The files that `save` is known to have written."""
+    names = _about_if_any(folder).get("files", ())
+    return [path for path in _files_in(folder) if path.relative_to(folder).as_posix() in names]
 
 
 def predict(system: System, examples: Sequence[Any]) -> Sequence[Any]:
     predictions = system.predict(examples)
     if len(predictions) != len(examples):
         raise refusal(f"the system gave {len(predictions):,} predictions for {len(examples):,}")
-    if lost := [u.id for u in examples if isinstance(u, Use) and not locate(u.mwe, u.target)]:
-        tell(
-            f"In {counted(len(lost), 'row')} the expression was not found in its sentence "
-            f"(ID {listed(lost, 5)}); these are labelled all the same."
-        )
     return predictions
 
 
 def apply(folder: Path, source: Source, language: str | None, device: str) -> bytes:
-    """A .cupt file with the MWE column filled, or a CSV with labels and probabilities."""
+    """The user's file with the model's predictions added."""
     system, about = load(folder, device)
-    data = _input(source, about, language)
-    return data.annotated_file(
-        predict(system, data.examples(blind=True)), about["details"]["setting"]
-    )
+    data = read_input(source, about, language)
+    predictions = predict(system, data.examples(blind=True))
+    for note in data.doubts():
+        tell(note)
+    return data.annotated_file(predictions, about["details"].get("setting"))
 
 
-def explain(folder: Path, source: Source, key: str, language: str | None, device: str) -> Table:
-    """Why a feature model labels one row as it does."""
-    system, about = load(folder, device)
-    if not hasattr(system, "explain"):
-        raise refusal(f"{about['system']} has no features to show", "Use features or helsinki.")
-    use = next((use for use in _input(source, about, language).examples() if use.id == key), None)
-    if use is None:
-        raise refusal(
-            f"there is no row {key}", "Give an ID, or without IDs a row's number.", source.name
-        )
-    (verdict,) = system.predict([use])
-    rows = sorted(system.explain(use), key=lambda row: -abs(row[2]))
-    notes = [
-        use.target,
-        f"Labelled {verdict.label} ({['idiomatic', 'literal'][verdict.label]}), with a probability "
-        f"of {verdict.probability:.3f} for literal. A positive pull is towards literal.",
-    ]
-    return Table(
-        f"{use.mwe} (ID {use.id})", ["Feature", "Value", "Pull on the log-odds"], rows, notes
-    )
-
-
-def _input(source: Source, about: dict[str, Any], language: str | None) -> Dataset:
-    task = TASKS[about["task"]]
+def read_input(source: Source, about: dict[str, Any], language: str | None) -> Dataset:
+    """A file for the model to predict, without any labels that it has."""
+    task = task_named(about["task"])
     if task_of_file(source) is not task:
-        cause = (
-            f"this {about['system']} model takes {listed(form.name for form in task.formats)} files"
+        formats = listed(form.name for form in task.formats)
+        raise refusal(
+            f"this {about['system']} model takes {formats} files", "Give one.", source.name
         )
-        raise refusal(cause, "Give one.", source.name)
-    data = task.read_dataset(source, _language(about, language), labels=False)
+    is_told = language or not task.mixes_languages or len(about["details"]["languages"]) == 1
+    code = language_of(about, language) if is_told else None
+    data = task.read_dataset(source, code, labels=False)
     data.require_text()
     return data
 
 
-def _language(about: dict[str, Any], given: str | None) -> str:
-    """What a model knows of each language's words is used only if it is told which this is."""
-    trained = about["details"]["languages"]
-    if given:
-        return given if trained != [UNKNOWN_LANGUAGE] else UNKNOWN_LANGUAGE
-    if len(trained) == 1:
-        return str(trained[0])
-    tell(f"The model knows {listed(trained)}; it does best if --lang says which this is.")
-    return UNKNOWN_LANGUAGE
+def language_of(about: dict[str, Any], given: str | None) -> str:
+    """The language that the model is to take its input for, which picks what it knows of words."""
+    trained: list[str] = about["details"]["languages"]
+    if not given:
+        if trained[1:]:
+            tell(f"The model knows {listed(trained)}; it does best if --lang says which this is.")
+        return trained[0] if len(trained) == 1 else UNKNOWN_LANGUAGE
+    if given in {*trained, *about["details"].get("run_for", ())}:
+        return given
+    if trained != [UNKNOWN_LANGUAGE]:
+        cause = f"the model was trained on {listed(trained)}, not {given}"
+    elif any(given in benchmark.languages for benchmark in builtin().values()):
+        return UNKNOWN_LANGUAGE
+    else:
+        cause = f"the model was trained with no language, and no benchmark has {given}"
+    raise refusal(cause, "Correct --lang, or leave it out to apply the model all the same.")
+
+
+def _about(folder: Path) -> dict[str, Any]:
+    if not (path := folder / _ABOUT).is_file():
+        remedy = f"Give the folder that `mwebench run` printed, by default in {home() / 'models'}."
+        raise refusal("this is not a model folder", remedy, str(folder))
+    about = read_json(path, dict[str, Any])
+    if about.get("format_version") not in (1, FORMAT_VERSION):
+        raise refusal("this version of mwebench cannot read it", "Upgrade mwebench.", str(folder))
+    typed(about, _About, DAMAGED, str(path))
+    if about["format_version"] == 1:
+        about["system"] = _RENAMED_AFTER_1.get(about["system"], about["system"])
+    return about
+
+
+def _about_if_any(folder: Path) -> dict[str, Any]:
+    try:
+        return _about(folder)
+    except InputError:
+        return {}
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [path for path in folder.rglob("*") if path.is_file()]

@@ -11,8 +11,8 @@ from typing import Any
 from mwebench.base.arrays import digest
 from mwebench.base.faults import refusal
 from mwebench.base.sources import Source
-from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.results.entry import MAX_NAME, checked_name
+from mwebench.benchmarks.declaration import OWN, Benchmark, find_benchmark
+from mwebench.results.entry import MAX_NAME, Board, checked_name
 from mwebench.tasks.interface import Task
 from mwebench.tasks.registry import task_of, task_of_file
 from mwebench_baselines import settings
@@ -23,6 +23,8 @@ REGIMES = ("mono", "all", "heldout")
 
 @dataclass(frozen=True)
 class Request:
+    """The options of `run`. `varied` names those that set it apart within one row of a grid."""
+
     system: str
     benchmark: str | None = None
     lang: Sequence[str] = ()
@@ -36,14 +38,27 @@ class Request:
     settings: Mapping[str, object] = field(default_factory=dict)
     seed: int = 0
     name: str | None = None
+    varied: Sequence[str] = ()
+
+    @cached_property
+    def declaration(self) -> Benchmark | None:
+        return find_benchmark(self.benchmark) if self.benchmark else None
+
+    @property
+    def scored_split(self) -> str:
+        return (self.split or ("test" if self.test else "dev")).lower()
+
+    @property
+    def board(self) -> Board:
+        return Board(self.declaration.name if self.declaration else OWN, self.scored_split)
 
     @cached_property
     def task(self) -> Task:
         if bool(self.benchmark) == bool(self.train):
             remedy = "Give either --benchmark, or --train with --dev or --test."
             raise refusal("it is not clear what to train on", remedy)
-        if self.benchmark:
-            return task_of(find_benchmark(self.benchmark))
+        if self.declaration:
+            return task_of(self.declaration)
         return task_of_file(Source.of(self.train[0]))
 
     @cached_property
@@ -53,8 +68,7 @@ class Request:
     @cached_property
     def config(self) -> Any:
         preset: dict[str, object] = {}
-        if self.benchmark:
-            benchmark = find_benchmark(self.benchmark)
+        if benchmark := self.declaration:
             for key in (benchmark.setting, benchmark.name):
                 preset |= self.recipe.presets.get(key or "", {})
         config = settings.configure(self.recipe.config, {**preset, **self.settings})
@@ -64,30 +78,37 @@ class Request:
 
     @property
     def settled_regime(self) -> str:
-        """SemEval's systems pool their languages, and PARSEME's do not."""
-        return self.regime or ("all" if self.task.mixes_languages or self.train_lang else "mono")
+        return self.regime or ("all" if self.train_lang else self._usual_regime)
 
     @property
     def entry_name(self) -> str:
         """By default the system's name, with whatever sets this run apart."""
         if self.name is not None:
-            return checked_name(self.name)
+            return _shortened(self.titled(checked_name(self.name)))
         replaced = settings.substitutions(self.config)
         parts = [
             Path(str(value)).name if key == "encoder" else f"{key}={settings.spelt(value)}"
             for key, value in self._changed().items()
-            if key not in replaced or "encoder" in key
+            if key not in replaced or "encoder" in key or key in self.varied
         ]
-        parts += [self.settled_regime] * (
-            self.settled_regime != ("all" if self.task.mixes_languages else "mono")
-        )
-        parts += ["+".join(self.train_lang)] * bool(self.train_lang)
-        parts += ["own files"] * bool(self.train)
+        if self.settled_regime != self._usual_regime:
+            parts.append(self.settled_regime)
+        if self.train_lang:
+            parts.append("+".join(self.train_lang))
+        if self.train:
+            parts.append("own files")
         parts += [f"+{Path(extra).name}" for extra in self.extra]
-        name = f"{self.system} ({', '.join(parts)})" if parts else self.system
-        return (
-            name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 14]}… {digest(name.encode())}"
-        )
+        return _shortened(f"{self.system} ({', '.join(parts)})" if parts else self.system)
+
+    def titled(self, title: str) -> str:
+        """The name or label of a grid's row, with this request's values for the row's lists."""
+        values = dataclasses.asdict(self.config) | {
+            "system": self.system,
+            "regime": self.settled_regime,
+            "train_lang": "+".join(self.train_lang),
+        }
+        parts = [f"{key}={settings.spelt(values[key])}" for key in self.varied]
+        return f"{title} ({', '.join(parts)})" if parts else title
 
     @property
     def description(self) -> dict[str, Any]:
@@ -124,6 +145,15 @@ class Request:
         words = [word for key, value in options if value for word in (f"--{key}", str(value))]
         return shlex.join(["mwebench", "run", self.system, *words])
 
+    @property
+    def _usual_regime(self) -> str:
+        """SemEval's systems pool their languages, and PARSEME's do not."""
+        return "all" if self.task.mixes_languages else "mono"
+
     def _changed(self) -> dict[str, Any]:
         usual = dataclasses.replace(self, settings={}).config
         return {k: v for k, v in dataclasses.asdict(self.config).items() if v != getattr(usual, k)}
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= MAX_NAME else f"{name[: MAX_NAME - 14]}… {digest(name.encode())}"

@@ -23,6 +23,8 @@ from mwebench.tasks.identification.seen import Seen
 from mwebench.tasks.identification.sentences import Sentence, sentences_of
 from mwebench.tasks.identification.uploads import in_official_categories
 
+_PLAIN = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("“”‘’", "\"\"''")
+
 
 class CorpusDataset(Dataset):
     """One language's sentences. `corpus` has only the columns that scoring needs."""
@@ -86,9 +88,14 @@ class CorpusDataset(Dataset):
         return set(open_ones) - set(self.corpus.mwes.sentence.tolist())
 
     def texts(self) -> list[str]:
+        """Editions also differ in accents and in the shape of quotes, so those are left out."""
         words = self.corpus.words
         spans = words.forms.spans(words.starts[:-1], words.starts[1:] - 1)
-        return [unicodedata.normalize("NFC", "".join(span.decode().split())) for span in spans]
+        texts = ["".join(span.decode().split()) for span in spans]
+        return [
+            text if text.isascii() else unicodedata.normalize("NFD", text).translate(_PLAIN)
+            for text in texts
+        ]
 
     def sentence_ids(self) -> list[str]:
         """Each sentence's ID, or an empty one."""

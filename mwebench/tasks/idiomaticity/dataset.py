@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from mwebench.base.arrays import digest
-from mwebench.base.faults import Fault, listed, quoted, refusal, refuse_any
+from mwebench.base.faults import Fault, counted, listed, quoted, refusal, refuse_any
 from mwebench.base.home import tell
 from mwebench.base.languages import UNKNOWN_LANGUAGE, is_language_code
 from mwebench.base.sources import Source
@@ -16,6 +16,7 @@ from mwebench.tasks.idiomaticity import labels
 from mwebench.tasks.idiomaticity.csv_table import CsvTable, csv_bytes, read_table
 from mwebench.tasks.idiomaticity.gold import UseGold
 from mwebench.tasks.idiomaticity.labels import Verdict
+from mwebench.tasks.idiomaticity.locating import occurs
 from mwebench.tasks.interface import ANSWER_COLUMN
 from mwebench.tasks.outcomes import Mark
 
@@ -125,6 +126,20 @@ class UseDataset(Dataset):
             ]
         )
 
+    def require_ids(self) -> None:
+        if not {"ID", "DataID"} & set(self.table.columns):
+            remedy = "Add one, or label the file with `mwebench predict`."
+            raise refusal("there is no ID column", remedy, self.name)
+
+    def doubts(self) -> list[str]:
+        rows = zip(self.ids, self.mwes, self.table.column("Target"), strict=True)
+        if not (lost := [key for key, mwe, target in rows if not occurs(mwe, target)]):
+            return []
+        return [
+            f"In {counted(len(lost), 'row')} the expression was not found in its sentence "
+            f"(ID {listed(lost, 5)}); these are labelled all the same."
+        ]
+
     def texts(self) -> list[str]:
         pairs = zip(self.mwes, self.table.column("Target"), strict=True)
         return ["".join((mwe + target).split()) for mwe, target in pairs]
@@ -139,6 +154,13 @@ class UseDataset(Dataset):
 
     def standoff(self, predictions: Sequence[Verdict], benchmark: Benchmark | None = None) -> str:
         return labels.to_standoff(self.ids, [verdict.label for verdict in predictions])
+
+    def standoff_by_language(self, rows: str) -> dict[str, str]:
+        languages = dict(zip(self.ids, self.row_languages, strict=True))
+        found: dict[str, list[str]] = {language: [] for language in self.languages}
+        for row in rows.split("\n")[:-1]:
+            found[languages[row.rpartition("\t")[0]]].append(f"{row}\n")
+        return {language: "".join(own) for language, own in found.items()}
 
     def annotated_file(self, predictions: Sequence[Verdict], setting: str | None = None) -> bytes:
         """Adds Label and Probability. A column of that name keeps its cells under another."""
