@@ -4,25 +4,34 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
+from numbers import Integral
 from typing import Any
 
 from mwebench.base.faults import quoted, refusal, rewording, with_options_as
 from mwebench.base.sources import Readable, Source, is_readable
 from mwebench.tasks.identification.corpus import MWE
 from mwebench.tasks.identification.in_memory import are_token_lists, token_lists_as_file
+from mwebench.tasks.interface import Truncated
 
 Data = Readable | Iterable[Any]
 """A path, an open file, or sentences as the `conllu` package parses them."""
 
 Predictions = Data | Iterable[Iterable[MWE]] | Mapping[Any, Any]
-"""Also a folder or zip, one list of MWEs a sentence, or labels by ID."""
+"""Also a folder or zip; a list of tags, strings or MWEs for each sentence; labels by ID; a pandas
+Series or DataFrame; or a mapping from language to any of those."""
+
+_FUNCTIONS = {
+    "`mwebench results`": "mwebench.rank()",
+    "`mwebench validate`": "Scorer.validate",
+    "`mwebench score PRED --save NAME`": "mwebench.save",
+}
 
 
 def in_python_terms(text: str) -> str:
-    """`--system-seed` becomes `system_seed=`. A whole command, in backticks, stays as it is."""
+    """`--system-seed` becomes `system_seed=`. A command stays as it is, unless it has a function."""
     parts = re.split(r"(`[^`]*`)", text)
     parts[::2] = [with_options_as(part, _argument) for part in parts[::2]]
-    return "".join(parts)
+    return "".join(_FUNCTIONS.get(part, part) for part in parts)
 
 
 def _argument(option: str) -> str:
@@ -50,6 +59,40 @@ def texts(name: str, value: object) -> list[str]:
             f"{name} cannot be {quoted(repr(value))}", "Give a string, or a list of them."
         )
     return list(map(str, items))
+
+
+def number(name: str, value: object) -> int | None:
+    """An argument that is a whole number or None."""
+    if value is None:
+        return None
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise refusal(f"{name} cannot be {quoted(repr(value))}", "Give a whole number.")
+    return int(value)
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise refusal(f"{name} cannot be {quoted(repr(value))}", "Give True or False.")
+    return value
+
+
+def marked(predictions: object, truncated: object) -> object:
+    """The predictions, marked if they are `truncated`. A file or a saved name cannot be."""
+    is_marked = flag("truncated", truncated) and not is_readable(predictions)
+    return Truncated(predictions) if is_marked else predictions
+
+
+def gold_options(
+    gold: object, train: object, benchmark: object, lang: object, split: object
+) -> tuple[Source | None, list[Source], str | None, list[str], str | None]:
+    """The checked arguments of `GoldSpec.of`."""
+    return (
+        None if gold is None else source("gold", gold),
+        sources("train", train),
+        text("benchmark", benchmark, paths=True),
+        texts("lang", lang),
+        text("split", split),
+    )
 
 
 def source(name: str, value: Any) -> Source:

@@ -1,26 +1,46 @@
 """Scoring from Python."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from mwebench.api import arguments
 from mwebench.api.arguments import Data, Predictions, in_python_terms, speaking_python
+from mwebench.api.display import Result
 from mwebench.base.faults import listed, refusal
 from mwebench.evaluation import report
 from mwebench.evaluation.gold_spec import GoldSpec
 from mwebench.evaluation.resolver import GoldResolver
-from mwebench.render.scores import result_json
+from mwebench.render.formats import Document
+from mwebench.render.scores import reports_document, result_json
 from mwebench.stats.resampling import Resampling
 
 
-class Report(report.Report):
+class Report(report.Report, Result):
     """The scores of one system on one benchmark: `f1`, `scores[metric]` and `languages[code]`."""
 
     def to_dict(self) -> dict[str, Any]:
         """This result as `--format json` gives it."""
         return result_json(self)
+
+    def _document(self) -> Document:
+        return reports_document([self])
+
+
+def reports_of(evaluations: Iterable[report.Evaluation], resampling: Resampling) -> list[Report]:
+    found = (one.report(resampling) for one in evaluations)
+    worded = (replace(one, notes=tuple(map(in_python_terms, one.notes))) for one in found)
+    return [Report(**vars(one)) for one in worded]
+
+
+def only_report(reports: Sequence[Report], remedy: str) -> Report:
+    if len(reports) > 1:
+        names = (
+            " ".join(filter(None, [one.benchmark or one.setting, one.split])) for one in reports
+        )
+        raise refusal(f"the predictions are for {listed(names)}", remedy)
+    return reports[0]
 
 
 class Scorer:
@@ -42,36 +62,29 @@ class Scorer:
         seed: int = 0,
     ) -> None:
         with speaking_python():
-            spec = GoldSpec.of(
-                None if gold is None else arguments.source("gold", gold),
-                arguments.sources("train", train),
-                arguments.text("benchmark", benchmark, paths=True),
-                arguments.texts("lang", lang),
-                arguments.text("split", split),
-            )
+            spec = GoldSpec.of(*arguments.gold_options(gold, train, benchmark, lang, split))
             self._resampling = Resampling(resamples, seed)
             self._resolver = GoldResolver(spec)
             self._resolver.read_gold()
 
-    def score(self, predictions: Predictions) -> Report:
-        """The report on predictions for one benchmark."""
-        first, *others = reports = self.score_all(predictions)
-        if others:
-            names = listed(one.benchmark or one.setting for one in reports)
-            raise refusal(f"the predictions are for {names}", "Name one, or call `score_all`.")
-        return first
+    def score(self, predictions: Predictions, *, truncated: bool = False) -> Report:
+        """The report on predictions for one benchmark.
 
-    def score_all(self, predictions: Predictions) -> list[Report]:
+        With `truncated`, a sentence's tags may stop short, and its other words are in no MWE.
+        """
+        reports = self.score_all(predictions, truncated=truncated)
+        return only_report(reports, "Name one, or call `score_all`.")
+
+    def score_all(self, predictions: Predictions, *, truncated: bool = False) -> list[Report]:
         """A report for each benchmark: a SemEval file can enter both settings."""
         with speaking_python():
-            found = [one.report(self._resampling) for one in self._resolver.evaluate(predictions)]
-        worded = (replace(one, notes=tuple(map(in_python_terms, one.notes))) for one in found)
-        return [Report(**vars(one)) for one in worded]
+            evaluations = self._resolver.evaluate(arguments.marked(predictions, truncated))
+            return reports_of(evaluations, self._resampling)
 
-    def validate(self, predictions: Predictions) -> list[str]:
+    def validate(self, predictions: Predictions, *, truncated: bool = False) -> list[str]:
         """What `mwebench validate` says of each file, or `InputError`."""
         with speaking_python():
-            found = self._resolver.validate(predictions)
+            found = self._resolver.validate(arguments.marked(predictions, truncated))
         return ["\n".join([verdict, *map(str, warnings)]) for verdict, warnings in found]
 
 
@@ -83,10 +96,11 @@ def score(
     benchmark: str | Path | None = None,
     lang: str | Iterable[str] = (),
     split: str | None = None,
+    truncated: bool = False,
     resamples: int = 1000,
     seed: int = 0,
 ) -> Report:
-    """Score predictions once. The options are those of `Scorer`."""
+    """Score predictions once. The options are those of `Scorer` and its `score`."""
     scorer = Scorer(
         gold,
         train=train,
@@ -96,4 +110,4 @@ def score(
         resamples=resamples,
         seed=seed,
     )
-    return scorer.score(predictions)
+    return scorer.score(predictions, truncated=truncated)

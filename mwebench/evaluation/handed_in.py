@@ -1,11 +1,15 @@
 """Read what was handed in, a file, a folder, a zip or Python objects, as predictions."""
 
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mwebench.base.faults import Fault, collecting, listed, refusal
+from mwebench.base.languages import is_language_code, language_codes
 from mwebench.base.sources import Readable, Source, is_readable, members
-from mwebench.tasks.interface import IN_MEMORY, Prediction, Task
+from mwebench.tasks.interface import IN_MEMORY, Prediction, Task, Truncated
 from mwebench.tasks.recognition import format_of
 from mwebench.tasks.registry import TASKS, task_of_file, wrong_task
 
@@ -23,8 +27,10 @@ class HandedIn(NamedTuple):
 
 def read_handed_in(given: Any, expected: Task | None) -> list[HandedIn]:
     """The predictions for each task, or for the `expected` one alone."""
+    if truncated := isinstance(given, Truncated):
+        given = given.given
     if not is_readable(given):
-        return [_in_memory(given, expected)]
+        return [_in_memory(given, expected, truncated)]
     sources, is_folder = members(given)
     if not is_folder:
         return [_read(task_of_file(sources[0], expected), sources, [])]
@@ -72,11 +78,33 @@ def _prediction_files(task: Task, sources: list[Source]) -> tuple[list[Source], 
     return [source for source, form in formats.items() if form in {best, None}], notes
 
 
-def _in_memory(given: object, expected: Task | None) -> HandedIn:
+def by_language(given: object) -> dict[str, object] | None:
+    """Each language's predictions, if they are given so. Labels by ID are a mapping too."""
+    if isinstance(given, Truncated):
+        found = by_language(given.given)
+        return found and {code: Truncated(own) for code, own in found.items()}
+    if not (isinstance(given, Mapping) and given):
+        return None
+    for key, value in given.items():
+        if isinstance(value, str):
+            is_prediction = Path(value).suffix[1:].isalpha() or os.path.exists(value)  # noqa: PTH110
+        else:
+            is_prediction = is_readable(value) or isinstance(value, Iterable)
+        if not (is_prediction and isinstance(key, str) and is_language_code(key)):
+            return None
+    if len(codes := language_codes(given)) < len(given):
+        raise refusal(f"a language is given twice among {listed(given)}", "Keep one.", IN_MEMORY)
+    return dict(zip(codes, given.values(), strict=True))
+
+
+def _in_memory(given: object, expected: Task | None, truncated: bool) -> HandedIn:
     for task in sorted(TASKS.values(), key=lambda task: task is not expected):
-        if (prediction := task.prediction_in_memory(given)) is not None:
+        if predictions := task.predictions_in_memory(given, truncated):
             if expected and task is not expected:
                 raise wrong_task(task, expected, IN_MEMORY)
-            return HandedIn(task, [prediction], [], [])
-    remedy = "Give a path, a list of MWEs for each sentence, or labels by ID."
-    raise refusal(f"a {type(given).__name__} is not a prediction", remedy)
+            return HandedIn(task, list(predictions), [], [])
+    remedy = (
+        "Give a path, a list of tags or MWEs for each sentence, or labels by ID. "
+        'A DataFrame needs the column "tags" or "mwes", or else "id" and "label".'
+    )
+    raise refusal(f"this {type(given).__name__} is not a prediction", remedy)

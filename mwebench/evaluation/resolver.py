@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from mwebench.base.faults import Fault, InputError, listed, refusal
+from mwebench.base.faults import Fault, InputError, collecting, listed, refusal
 from mwebench.data.loading import SEEN_LEFT_OUT, GoldLoader
 from mwebench.evaluation.gold_spec import GoldSpec
-from mwebench.evaluation.handed_in import HandedIn, read_handed_in
+from mwebench.evaluation.handed_in import HandedIn, by_language, read_handed_in
 from mwebench.evaluation.report import Evaluation
 from mwebench.tasks.gold import Alignment, Dataset, Gold
-from mwebench.tasks.interface import Prediction, Target, Task
+from mwebench.tasks.interface import IN_MEMORY, Prediction, Target, Task
 from mwebench.tasks.registry import main_metric_of
 
 T = TypeVar("T")
@@ -32,6 +32,7 @@ class GoldResolver:
         self.spec = spec
         self.task = spec.task
         self.loader = GoldLoader(download)
+        self._of_language: dict[str, GoldResolver] = {}
 
     def read_gold(self, everything: bool = False) -> None:
         """Read the gold now if the options say which it is, or all that they allow."""
@@ -49,21 +50,62 @@ class GoldResolver:
     def evaluate(self, given: object) -> list[Evaluation]:
         """An evaluation for each benchmark, split and setting that the predictions are for."""
         evaluations: dict[object, Evaluation] = {}
-        for handed in read_handed_in(given, self.task):
-            aligned = self._each(handed, lambda one, target: one.align(self.golds(target)))
-            for prediction, target, alignments in aligned:
-                new = self._evaluation(handed, prediction, target, alignments)
-                key = (handed.task, new.benchmark and new.benchmark.name, new.split, new.setting)
-                if old := evaluations.get(key):
-                    together = dict(sorted({**old.alignments, **alignments}.items()))
-                    notes = list(dict.fromkeys([*old.notes, *new.notes]))
-                    new = replace(new, alignments=together, notes=notes)
-                evaluations[key] = new
+        for new in self._by_language(given, GoldResolver._evaluations):
+            key = (new.task, new.benchmark and new.benchmark.name, new.split, new.setting)
+            if old := evaluations.get(key):
+                together = dict(sorted({**old.alignments, **new.alignments}.items()))
+                notes = list(dict.fromkeys([*old.notes, *new.notes]))
+                new = replace(new, alignments=together, notes=notes)
+            evaluations[key] = new
         return list(evaluations.values())
 
     def validate(self, given: object) -> list[Checked]:
         """Check predictions against the blind or gold files, or refuse them."""
+        return self._by_language(given, GoldResolver._checked)
 
+    def _by_language(
+        self, given: object, use: Callable[["GoldResolver", object], list[T]]
+    ) -> list[T]:
+        """Use the predictions or, if they are a mapping from language, each as that language's."""
+        spec, found = self.spec, by_language(given)
+        if found is None:
+            return use(self, given)
+        if missing := [code for code in spec.languages if code not in found]:
+            cause = f"there are no predictions for {listed(missing)}, only for {listed(found)}"
+            raise refusal(cause, "Check --lang.")
+        languages = spec.languages or list(found)
+        has_one_language = spec.gold and self.task and not self.task.mixes_languages
+        if languages[1:] and (spec.train or has_one_language):
+            cause = f"the gold or seen data given is one language's, not {listed(languages)}"
+            raise refusal(cause, "Leave out --gold and --train, or choose one with --lang.")
+        results: list[T] = []
+        faults: list[Fault] = []
+        for code in languages:
+            own: list[Fault] = []
+            with collecting(own):
+                results += use(self._for_language(code), found[code])
+            name = f"{IN_MEMORY} for {code}"
+            faults += [one._replace(file=name) if one.file == IN_MEMORY else one for one in own]
+        if faults:
+            raise InputError(*faults)
+        return results
+
+    def _for_language(self, code: str) -> "GoldResolver":
+        if list(self.spec.languages) == [code]:
+            return self
+        if code not in self._of_language:
+            self._of_language[code] = GoldResolver(replace(self.spec, languages=(code,)))
+            self._of_language[code].loader = self.loader
+        return self._of_language[code]
+
+    def _evaluations(self, given: object) -> list[Evaluation]:
+        return [
+            self._evaluation(handed, *aligned)
+            for handed in read_handed_in(given, self.task)
+            for aligned in self._each(handed, lambda one, target: one.align(self.golds(target)))
+        ]
+
+    def _checked(self, given: object) -> list[Checked]:
         def check(prediction: AnyPrediction, target: Target | None) -> Checked:
             benchmark = target.benchmark if target else self.spec.benchmark
             validity = prediction.validate(self._datasets(target), benchmark)

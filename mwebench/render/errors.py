@@ -28,7 +28,7 @@ def errors_document(errors: ErrorList, limit: int = 0) -> Document:
         tables=lambda: [records(), *_summaries(errors)],
         records=records,
         json=lambda: _json(errors),
-        terminal=lambda: _terminal(errors, limit),
+        terminal=lambda: errors_text(errors, limit, "--limit 0 lists all"),
         html=lambda: errors_html(errors),
     )
 
@@ -38,11 +38,12 @@ def _summaries(errors: ErrorList) -> list[Table]:
     return tables if errors.mistakes else []
 
 
-def _terminal(errors: ErrorList, limit: int) -> str:
+def errors_text(errors: ErrorList, limit: int, for_all: str) -> str:
+    """The list for a terminal. `for_all` says how to see those past the limit."""
     mistakes = errors.mistakes
     lines = errors.task.mistake_lines(mistakes[:limit] if limit else mistakes)
     if 0 < limit < len(mistakes):
-        lines += [f"… and {len(mistakes) - limit:,} more; --limit 0 lists all.", ""]
+        lines += [f"… and {len(mistakes) - limit:,} more; {for_all}.", ""]
     text = "".join(f"{printable(line)}\n" for line in lines) + render(_summaries(errors), "table")
     return f"{text}\n{totals_line(errors)}\n".lstrip("\n")
 

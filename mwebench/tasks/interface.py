@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from mwebench.base.arrays import Ints
 from mwebench.base.faults import Fault, refusal
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark, Part, Split
@@ -24,6 +25,22 @@ ANSWER_COLUMN = re.compile(
     re.IGNORECASE,
 )
 """The names under which people put predictions beside a copy of the gold's annotations."""
+
+IGNORED = -100
+"""In the labels that a model is shown, the number of a piece that stands for no word."""
+
+
+class Truncated(NamedTuple):
+    """Tags in memory that may stop before their sentences do."""
+
+    given: object
+
+
+class Decoded(NamedTuple):
+    """A model's output as predictions in memory, and how many of the examples were cut short."""
+
+    predictions: dict[str, Any]
+    truncated: int = 0
 
 
 class Format(ABC):
@@ -134,6 +151,7 @@ class Task(ABC):
     has_text_apart = False
     mixes_languages = False
     settings: tuple[str, ...] = ()
+    schemes: tuple[str, ...] = ()
     standoff_columns: tuple[str, ...]
     mistake_kinds: tuple[str, ...]
     mistake_slices: tuple[str, ...]
@@ -177,8 +195,24 @@ class Task(ABC):
         return predictions
 
     @abstractmethod
-    def prediction_in_memory(self, given: object) -> Prediction[Any, Any] | None:
-        """Python objects as a prediction, or None if they are not of this task's kind."""
+    def predictions_in_memory(
+        self, given: object, truncated: bool
+    ) -> Sequence[Prediction[Any, Any]]:
+        """Python objects as predictions; none if they are not of this task's kind."""
+
+    def user_examples(self, dataset: Any, scheme: str) -> Sequence[Any]:
+        """A dataset's examples for a model of the user's own, labelled in one of `schemes`."""
+        return list(dataset.examples())
+
+    @abstractmethod
+    def label_names(self, examples: Sequence[Any], scheme: str) -> list[str]:
+        """What a classifier of those examples chooses among."""
+
+    @abstractmethod
+    def decode(
+        self, examples: Sequence[Any], labels: Sequence[str], predicted: Ints, given: Ints | None
+    ) -> Decoded:
+        """The predictions of a classifier that was `given` these examples' label numbers."""
 
     @abstractmethod
     def official_files(self, outputs: Sequence[Submitted]) -> dict[str, bytes]:

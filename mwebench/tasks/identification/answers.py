@@ -12,13 +12,17 @@ from mwebench.tasks.identification import placing, tags
 from mwebench.tasks.identification.corpus import MWE, NODE, NOWHERE, Corpus, Mwes
 from mwebench.tasks.identification.strings import ALIGNER, Span, StringFinder, pieces_of
 from mwebench.tasks.identification.words import folded
+from mwebench.tasks.interface import IN_MEMORY
+
+AS_TEXT = 'If they are MWEs as strings, write each as {"text": "gave up"}.'
 
 
 class Quoted(NamedTuple):
-    """An MWE given as its text."""
+    """An MWE given as its text. A `bare` one was a string in a list, as a tag would be."""
 
     text: str
     category: str | None = None
+    bare: bool = False
 
 
 class Answer(NamedTuple):
@@ -47,8 +51,11 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True)
 class Answers:
+    """If they are `truncated`, tags may stop before their sentence does."""
+
     name: str
     sentences: Sequence[Answer]
+    truncated: bool = False
 
     def as_corpus(self) -> Corpus:
         """The answers with their own words, for a file that is to be the gold or be converted."""
@@ -89,12 +96,14 @@ class Answers:
                 f"it lacks {counted(len(missing), 'sentence')}, the first {quoted(missing[0], 100)}"
             )
             raise refusal(cause, "Give every sentence, also those with no MWE.", self.name)
-        return Answers(self.name, [ordered[at] for at in range(len(ids))])
+        return replace(self, sentences=[ordered[at] for at in range(len(ids))])
 
     def place(self, corpus: Corpus) -> Placed:
         """Put the answers, which are in the corpus's order, on its tokens."""
         placing.check_length(corpus, self.sentences, self.name)
         bounds, contractions = corpus.words.starts.tolist(), _contractions(corpus)
+        sizes = np.diff(corpus.words.starts).tolist()
+        self._refuse_unknown_tags(sizes)
         lists: list[Sequence[MWE]] = []
         dropped = strings = unmatched = ambiguous = 0
         for at, answer in enumerate(self.sentences):
@@ -107,7 +116,7 @@ class Answers:
                 dropped += lost
             if len(found) < len(answer.mwes):
                 finder = StringFinder(corpus.words.forms.text(start, end), contractions.get(at, ()))
-                for text, category in (mwe for mwe in answer.mwes if isinstance(mwe, Quoted)):
+                for text, category, _ in (mwe for mwe in answer.mwes if isinstance(mwe, Quoted)):
                     strings += 1
                     if places := finder.find(text):
                         by_place.append(MWE(tuple(place + 1 for place in places), category))
@@ -121,7 +130,7 @@ class Answers:
                     MWE(tuple(ids[int(w) - 1] for w in m.words), m.category) for m in by_place
                 ]
             lists.append(found)
-        notes = tags.dropped_notes(dropped, self.name)
+        notes = tags.dropped_notes(dropped, self.name) + self._truncation_notes(sizes)
         if strings:
             notes.append(
                 f"Of {counted(strings, 'string')} in {self.name}, {unmatched:,} unmatched (counted "
@@ -129,16 +138,49 @@ class Answers:
             )
         return Placed(placing.from_lists(corpus, lists, self.name), notes, strings, unmatched)
 
+    def _refuse_unknown_tags(self, sizes: Sequence[int]) -> None:
+        """Most sentences have a string for every word only if those are tags, such as LABEL_0."""
+        full = [
+            answer.mwes[0].text
+            for answer, size in zip(self.sentences, sizes, strict=True)
+            if len(answer.mwes) >= size > 1
+            and isinstance(answer.mwes[0], Quoted)
+            and answer.mwes[0].bare
+        ]
+        if 2 * len(full) > sum(size > 1 for size in sizes):
+            given = (mwe for one in self.sentences for mwe in one.mwes if isinstance(mwe, Quoted))
+            wrong = next((mwe.text for mwe in given if not tags.is_tag(mwe.text)), full[0])
+            cause = f"there is a string for every word, but {quoted(wrong)} is not a tag"
+            raise refusal(
+                cause, f'Give tags such as "B-VID", "I-VID" and "O". {AS_TEXT}', self.name
+            )
+
+    def _truncation_notes(self, sizes: Sequence[int]) -> list[str]:
+        pairs = zip(self.sentences, sizes, strict=True) if self.truncated else ()
+        cut = [size - len(one.tags or ()) for one, size in pairs if len(one.tags or ()) < size]
+        note = (
+            f"The tags of {counted(len(cut), 'sentence')} stop short. "
+            f"The {counted(sum(cut), 'word')} left out count as in no MWE."
+        )
+        return [note] if cut else []
+
     def _check(
         self, answer: Answer, at: int, corpus: Corpus, start: int, end: int, contracted: bool
     ) -> None:
         """Refuse an answer that is for another sentence, or for other words."""
         for what, given in (("tag", answer.tags), ("word", answer.words)):
-            if given is not None and len(given) != end - start:
-                cause = (
-                    f"sentence {at + 1:,} has {counted(len(given), what)} for {end - start} words"
+            if given is None or len(given) == end - start:
+                continue
+            may_be_cut = what == "tag" and len(given) < end - start
+            if may_be_cut and self.truncated:
+                continue
+            cause = f"sentence {at + 1:,} has {counted(len(given), what)} for {end - start} words"
+            remedy = "Keep the gold's words, one tag each."
+            if may_be_cut and self.name == IN_MEMORY:
+                remedy += (
+                    f" If the tagger cuts long sentences short, give truncated=True. {AS_TEXT}"
                 )
-                raise refusal(cause, "Keep the gold's words, one tag each.", self.name, answer.line)
+            raise refusal(cause, remedy, self.name, answer.line)
         if answer.words is None and answer.text is None:
             return
         forms = corpus.words.forms.text(start, end)

@@ -124,15 +124,15 @@ def encode(length: int, mwes: Iterable[MWE]) -> list[str]:
     return [";".join(sorted(parts[at])) if at in parts else "O" for at in range(1, length + 1)]
 
 
-def nestable(mwes: Iterable[MWE]) -> list[MWE]:
+def nestable(mwes: Iterable[MWE], min_words: int = 2) -> list[MWE]:
     """Those MWEs that the gappy scheme can hold together. Of two that clash, the first stays.
 
-    Each has two words or more. Two share no word, and one inside another's gap has no gap.
+    Each has `min_words` or more. Two share no word, and one inside another's gap has no gap.
     """
     kept: list[MWE] = []
     for mwe in mwes:
         words = _numbers(mwe)
-        if len(words) > 1 and all(_can_coexist(words, _numbers(other)) for other in kept):
+        if len(words) >= min_words and all(_can_coexist(words, _numbers(other)) for other in kept):
             kept.append(mwe)
     return kept
 

@@ -1,14 +1,15 @@
 """The identification task: marking the MWEs in sentences."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from mwebench.base.arrays import Ints
 from mwebench.base.faults import counted
 from mwebench.base.home import tell
 from mwebench.base.sources import Source
 from mwebench.stats.metrics import Metric, Metrics
 from mwebench.tasks.annotations import Merged
-from mwebench.tasks.identification import adjudication, in_memory, placing
+from mwebench.tasks.identification import adjudication, in_memory, placing, tagged
 from mwebench.tasks.identification.answers import Answers
 from mwebench.tasks.identification.converting import lost_in
 from mwebench.tasks.identification.dataset import CorpusDataset
@@ -22,7 +23,7 @@ from mwebench.tasks.identification.predictions import (
 )
 from mwebench.tasks.identification.slices import PARTITIONS
 from mwebench.tasks.identification.uploads import in_official_categories
-from mwebench.tasks.interface import IN_MEMORY, Scored, Submitted, Task
+from mwebench.tasks.interface import IN_MEMORY, Decoded, Scored, Submitted, Task
 from mwebench.tasks.outcomes import Outcome
 
 _METRICS = {
@@ -54,6 +55,7 @@ class Identification(Task):
     metrics = Metrics("sentence", ("mwe", "token", "link", "unseen"), _METRICS, has_categories=True)
     formats = FORMATS
     has_seen_data = True
+    schemes = tagged.SCHEMES
     standoff_columns = ("sentence", "words", "category")
     mistake_kinds = KINDS
     mistake_slices = tuple(name for names in PARTITIONS.values() for name in names)
@@ -73,12 +75,23 @@ class Identification(Task):
             return [AnswerPrediction(read)]
         return [CorpusPrediction(source, form, read)]
 
-    def prediction_in_memory(self, given: object) -> MwePrediction | None:
-        if not isinstance(given, Iterable) or isinstance(given, Mapping | bytes):
-            return None
-        if in_memory.are_token_lists(sentences := list(given)):
-            return self.read_predictions(in_memory.token_lists_as_file(sentences, IN_MEMORY))[0]
-        return AnswerPrediction(in_memory.answers_of(sentences))
+    def predictions_in_memory(self, given: object, truncated: bool) -> list[MwePrediction]:
+        if (sentences := in_memory.sentences_in(given)) is None:
+            return []
+        if in_memory.are_token_lists(sentences):
+            return self.read_predictions(in_memory.token_lists_as_file(sentences, IN_MEMORY))
+        return [AnswerPrediction(in_memory.answers_of(sentences, truncated))]
+
+    def user_examples(self, dataset: CorpusDataset, scheme: str) -> list[tagged.TaggedSentence]:
+        return tagged.tagged_sentences(dataset, scheme)
+
+    def label_names(self, examples: Sequence[Any], scheme: str) -> list[str]:
+        return tagged.tag_set(examples, scheme)
+
+    def decode(
+        self, examples: Sequence[Any], labels: Sequence[str], predicted: Ints, given: Ints | None
+    ) -> Decoded:
+        return tagged.decode_tags(examples, labels, predicted, given)
 
     def official_files(self, outputs: Sequence[Submitted]) -> dict[str, bytes]:
         files = {}

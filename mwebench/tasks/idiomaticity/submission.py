@@ -7,11 +7,11 @@ from typing import Any
 from mwebench.base.faults import Fault, InputError, counted, listed, quoted, refusal, refuse_any
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
-from mwebench.tasks.idiomaticity.csv_table import plain_number, read_table
+from mwebench.tasks.idiomaticity.csv_table import read_table
 from mwebench.tasks.idiomaticity.dataset import UseDataset, read_uses
 from mwebench.tasks.idiomaticity.gold import LabelAlignment, UseGold
 from mwebench.tasks.idiomaticity.labels import Labels, checked_labels, ids_hash
-from mwebench.tasks.interface import ANSWER_COLUMN, IN_MEMORY, Prediction, Target, Validity
+from mwebench.tasks.interface import ANSWER_COLUMN, Prediction, Target, Validity
 
 SETTINGS = ("zero_shot", "one_shot")
 HEADER = ("ID", "Language", "Setting", "Label")
@@ -74,11 +74,6 @@ class Submission(Prediction[UseDataset, UseGold]):
         files = {id(dataset.file_ids): dataset.file_ids for dataset in datasets}.values()
         others = (key for file_ids in files for key in file_ids)
         return self.labels.faults_against(ids, others, self.setting)
-
-
-def from_mapping(labels: Mapping[Any, Any]) -> Submission:
-    ids, cells = [plain_number(str(key)) for key in labels], list(map(str, labels.values()))
-    return Submission(checked_labels(IN_MEMORY, ids, cells, [None] * len(ids)), None)
 
 
 def read_submissions(source: Source) -> list[Submission]:

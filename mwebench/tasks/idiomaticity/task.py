@@ -1,19 +1,20 @@
 """The idiomaticity task: labelling one use of an expression idiomatic or literal."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from mwebench.base.arrays import Ints
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.base.sources import Source
 from mwebench.stats.metrics import Metric, Metrics
-from mwebench.tasks.idiomaticity import submission
+from mwebench.tasks.idiomaticity import in_memory, submission
 from mwebench.tasks.idiomaticity.csv_table import Csv, csv_bytes
 from mwebench.tasks.idiomaticity.dataset import UseDataset, read_uses
 from mwebench.tasks.idiomaticity.labels import CLASSES, from_standoff
 from mwebench.tasks.idiomaticity.submission import HEADER, SETTINGS, Submission
-from mwebench.tasks.interface import Scored, Submitted, Task
+from mwebench.tasks.interface import Decoded, Scored, Submitted, Task
 from mwebench.tasks.outcomes import Outcome
 
 OFFICIAL_NAME = "task2_subtaska.csv"
@@ -60,8 +61,16 @@ class Idiomaticity(Task):
     def combined(self, predictions: Sequence[Any], setting: str | None) -> list[Submission]:
         return submission.combined(predictions, setting)
 
-    def prediction_in_memory(self, given: object) -> Submission | None:
-        return submission.from_mapping(given) if isinstance(given, Mapping) else None
+    def predictions_in_memory(self, given: object, truncated: bool) -> list[Submission]:
+        return in_memory.submissions_in(given)
+
+    def label_names(self, examples: Sequence[Any], scheme: str) -> list[str]:
+        return list(CLASSES)
+
+    def decode(
+        self, examples: Sequence[Any], labels: Sequence[str], predicted: Ints, given: Ints | None
+    ) -> Decoded:
+        return in_memory.decode_labels(examples, labels, predicted, given)
 
     def official_files(self, outputs: Sequence[Submitted]) -> dict[str, bytes]:
         """The official template lists every ID for both settings; one not entered stays blank."""
