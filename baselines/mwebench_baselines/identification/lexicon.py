@@ -6,7 +6,7 @@ logistic model learns on the training data's own finds which of them are MWEs.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations, islice, pairwise, product
 from pathlib import Path
@@ -69,7 +69,7 @@ class Lexicon:
         self.categories: dict[str, str | None] = {}
         self.tallies: dict[str, tuple[int, int]] = {}
         self.weights: dict[str, float] = {}
-        self.plain: _ForPlainText | None = None
+        self.plain = _ForPlainText({}, [], False, {})
         self._by_lemma: dict[str, list[tuple[str, Counter[str]]]] = {}
         self._lemmatisers: dict[str, Lemmatiser] = {}
 
@@ -114,29 +114,25 @@ class Lexicon:
         self.categories, self.tallies, self.weights = read_json(folder / "lexicon.json", kind)
         if (folder / "plain.json").exists():
             self.plain = read_json(folder / "plain.json", _ForPlainText)
+        else:
+            self.plain = _from_keys(self.categories)
         self._index()
 
     def _with_lemmas(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The sentences, with lemmas of the kind that the lexicon is made of."""
         bare = {code for code, own in _by_language(sentences).items() if lack_lemmas(own)}
-        if self.plain is None:
-            if bare and any(_link_of(view) != "unknown" for view in self.tallies):
-                cause = (
-                    "the input has no lemmas, and a lexicon from before 0.3.0 cannot supply them"
-                )
-                raise refusal(cause, "Train it again into a new folder, or add lemmas.")
-            return list(sentences)
         bare.update(self.plain.supplied)
         return [
-            replace(one, lemmas=tuple(map(self._lemmatiser(one.language, self.plain), one.forms)))
+            replace(one, lemmas=tuple(map(self._lemmatiser(one.language), one.forms)))
             # Among corpora that have lemmas, one that has none is known by its lack of syntax.
             if one.language in bare or (one.lemmas == one.forms and not _has_syntax(one))
             else one
             for one in sentences
         ]
 
-    def _lemmatiser(self, language: str, plain: _ForPlainText) -> Lemmatiser:
+    def _lemmatiser(self, language: str) -> Lemmatiser:
         if language not in self._lemmatisers:
+            plain = self.plain
             everything = {form: one for own in plain.lemmas.values() for form, one in own.items()}
             known = plain.lemmas.get(language, everything)
             self._lemmatisers[language] = like_training(language, known)
@@ -189,7 +185,7 @@ class Lexicon:
         scored = []
         for find in self._finds(sentence):
             features, weights = self._describe(find), self.weights
-            if self.plain and self.plain.had_syntax != _has_syntax(sentence):
+            if self.plain.weights and self.plain.had_syntax != _has_syntax(sentence):
                 features, weights = _without_syntax(features), self.plain.weights
             odds = sum(weights.get(name, 0) * value for name, value in features.items())
             scored.append((0.5 + math.tanh(odds / 2) / 2, find.key, _numbers(find)))
@@ -213,9 +209,10 @@ def _has_syntax(sentence: Sentence) -> bool:
     return max(sentence.heads, default=-1) >= 0
 
 
-def _link_of(view: str) -> str:
-    _, name, detail = view.split("\n", 2)
-    return detail if name == "link" else "unknown"
+def _from_keys(keys: Iterable[str]) -> _ForPlainText:
+    """For a model from before 0.3.0, whose only record of words is the lemmas of its keys."""
+    lemmas = {lemma: lemma for key in keys for lemma in key.split("\t")}
+    return _ForPlainText({"": lemmas}, [], False, {})
 
 
 def _lemmas_by_form(sentences: Sequence[Sentence]) -> dict[str, str]:
