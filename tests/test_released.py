@@ -9,11 +9,18 @@ import io
 import json
 import re
 import shutil
+import sqlite3
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+import mwebench
+from mwebench import InputError
+from mwebench.base.sources import Source, members
 from tests.helpers import ROOT, write
+from tests.hosted import edit, published, submit, zipped
 from tests.toy import entries
 
 RELEASED = ROOT / "tests" / "released"
@@ -239,14 +246,51 @@ def test_hosted_teams(cli, task):
         assert re.search(row, listed)
 
 
+def test_hosted_tokens_still_work(task):
+    tokens = json.loads(task.with_name("tokens.json").read_text())
+    edit(task, "closes = 2026", "closes = 2999")
+    gold = task.parent / "data"
+    upload = zipped({str(p.relative_to(gold)): p.read_bytes() for p in gold.rglob("test.*")})
+    assert [submit(task, tokens[team], upload) for team in ("ants", "crows")] == [4, 2]
+    with pytest.raises(InputError, match="revoked"):
+        submit(task, tokens["bees"], upload)
+
+
+def test_hosted_uploads_follow_a_removed_example(cli, task):
+    """The expected scores are those of the kept upload with the same example cut out."""
+    is_table = task.parent.name == "idiomaticity"
+    gold = task.parent / "data" / ("test.csv" if is_table else "EN/test.cupt")
+
+    def without_second(text):
+        first, _, *rest = text.split(separator := "\n" if is_table else "\n\n")
+        return separator.join([first, *rest])
+
+    write(gold, without_second(gold.read_text()))
+    with closing(sqlite3.connect(task.with_suffix(".sqlite"))) as store:
+        (packed,) = store.execute("SELECT content FROM submissions WHERE team = 'crows'").fetchone()
+    (source,) = members(Source.from_bytes("run", zlib.decompress(packed)))[0]
+    expected = mwebench.score(write("cut", without_second(source.text())), gold).f1
+    cli("host", "rescore", task)
+    found = published(cli, task, f"evaluation-open-{'macro' if is_table else 'mwe'}")
+    assert found["crows"] == pytest.approx(expected if is_table else expected / 2)
+
+
+def test_hosted_store_restores_and_is_left_unchanged(cli, task):
+    backup = task.with_suffix(".sqlite").rename("backup.sqlite")
+    before = backup.read_bytes()
+    cli("host", "restore", task, backup)
+    assert backup.read_bytes() == before
+    assert re.search(r"bees\s+1\s+revoked", cli("host", "teams", task).stdout)
+
+
 @pytest.mark.parametrize("rescored", [False, True], ids=["as stored", "rescored"])
 def test_hosted_results(cli, task, rescored):
     if rescored:
         cli("host", "rescore", task)
     cli("host", "publish", task, "--out", "site")
-    published = sorted(task.parent.glob("published/*.csv"))
-    assert published
-    for old in published:
+    tables = sorted(task.parent.glob("published/*.csv"))
+    assert tables
+    for old in tables:
         found = rows_of(Path("site", old.name).read_text())
         assert_same(found, rows_of(old.read_text()), old.name)
 

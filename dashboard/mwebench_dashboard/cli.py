@@ -58,18 +58,19 @@ def leaderboard(
     upload_mib = 200
     if task:
         from mwebench.hosting.competition import Competition
+        from mwebench.hosting.scoring import require_current
 
         if allow_save:
             raise refusal("a server that hosts a task cannot --allow-save", "Leave it out.")
-        desk = Competition(task)
-        desk.check_gold()
-        upload_mib = desk.rules.max_upload_mib
+        competition = Competition(task)
+        require_current(competition)
+        upload_mib = competition.rules.max_upload_mib
     try:
         socket.create_server((host, port), family=socket.getaddrinfo(host, port)[0][0]).close()
     except OSError as error:
         cause = f"cannot listen on {host}, port {port} ({error.strerror})"
         raise refusal(cause, "Choose another --port or --host.") from error
-    os.environ.update({ALLOW_SAVE: "1" * allow_save, TASK: str(task.resolve()) if task else ""})
+    os.environ.update({ALLOW_SAVE: "1" * allow_save, TASK: str(task.absolute()) if task else ""})
     # Streamlit would ask an outside service for this machine's address.
     vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     click.echo(f"The leaderboard is at http://{f'[{host}]' if ':' in host else host}:{port}")

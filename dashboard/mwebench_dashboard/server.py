@@ -11,7 +11,7 @@ from mwebench.analysis.outputs import SystemOutput
 from mwebench.base import home
 from mwebench.base.languages import ALL
 from mwebench.hosting.competition import Competition
-from mwebench.hosting.public import PublicCatalogue
+from mwebench.hosting.public import PublicCatalogue, open_for_visitors
 from mwebench.results import catalogue as entries
 from mwebench.results.entry import Board, Entry
 from mwebench.results.ranking import Ranking, rank_boards
@@ -36,8 +36,8 @@ def hosts_a_task() -> bool:
     return bool(os.environ.get(TASK))
 
 
-def desk() -> Competition:
-    return Competition(Path(os.environ[TASK]))
+def competition() -> Competition:
+    return open_for_visitors(Path(os.environ[TASK]))
 
 
 def revision() -> object:
@@ -70,11 +70,13 @@ def _categories(_: object, shipped: Path, board: Board) -> set[str]:
 
 
 def catalogue() -> entries.Catalogue:
-    return PublicCatalogue(desk()) if hosts_a_task() else _Remembering(shipped=entries.SHIPPED)
+    return (
+        PublicCatalogue(competition()) if hosts_a_task() else _Remembering(shipped=entries.SHIPPED)
+    )
 
 
 def main_metric(newest: Entry) -> str:
-    return main_metric_of(desk().benchmark) if hosts_a_task() else newest.main_metric
+    return main_metric_of(competition().benchmark) if hosts_a_task() else newest.main_metric
 
 
 def scored(board: Board) -> list[Entry]:

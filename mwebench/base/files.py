@@ -4,6 +4,7 @@ An interruption leaves the old file or the new one, never a part.
 """
 
 import hashlib
+import io
 import json
 import shutil
 import uuid
@@ -81,6 +82,19 @@ def write_into(folder: Path, contents: Mapping[str, bytes], prune: bool = False)
         del ours[name]
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
     write(folder / _MANIFEST, json.dumps(ours | hashes, indent=0, sort_keys=True))
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """A zip of these files. It has no dates, so the same files give the same bytes."""
+    import zipfile
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in contents.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def files_written(folder: Path) -> dict[str, str]:

@@ -33,12 +33,16 @@ class GoldLoader:
 
     def dataset(self, part: Part, labelled: bool = True) -> Dataset:
         """One language of a split, from the files that `files_of` names."""
+        return self.whole_file(part, labelled).only(part.language)
+
+    def whole_file(self, part: Part, labelled: bool = True) -> Dataset:
+        """As `dataset`, with whatever other languages its file has."""
         task, paths = task_of(part.benchmark), self._paths(files_of(part, labelled))
         key = (*paths, None if task.mixes_languages else part.language)
         if key not in self._files:
             first, *text = map(Source.of, paths)
             self._files[key] = task.read_dataset(first, part.language, *text)  # type: ignore[arg-type]
-        return self._files[key].only(part.language)
+        return self._files[key]
 
     def seen(self, part: Part, also: Sequence[str] = ()) -> list[Source] | None:
         """The files of a part's seen data, `also` those of some other splits; None if it has none.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 from mwebench.base.faults import Fault, InputError, collecting, listed, refusal
@@ -174,14 +175,21 @@ class GoldResolver:
     def _recognise(self, task: Task, prediction: AnyPrediction) -> Target:
         allowed = self.spec.targets(task)
         found = prediction.candidates(allowed)
+        # The name of its folder decides only what its contents leave open.
+        folder = PurePath(prediction.name).parent.name.upper()
+        by_folder = [target for target in allowed if target.languages == (folder,)]
         if len(found) > 1 or not prediction.repeats_the_text:
             fitting = [target for target in found if prediction.fits(self._datasets(target))]
+            if len(fitting) > 1 and len(by_folder) == 1 and by_folder[0] in fitting:
+                return by_folder[0]
             if len(fitting) > 1:
                 remedy = "Choose one with --benchmark and --split."
                 raise refusal(f"it fits {listed(fitting)} alike", remedy, prediction.name)
             found = fitting or (found if prediction.repeats_the_text else [])
         if found:
             return found[0]
+        if len(by_folder) == 1 and not prediction.repeats_the_text:
+            return by_folder[0]
         named = self.spec.benchmark
         everything = GoldSpec(benchmark=named if named and named.path else None).targets(task)
         for other in prediction.candidates(everything) if prediction.repeats_the_text else ():
@@ -189,7 +197,8 @@ class GoldResolver:
             remedy = "Leave out --benchmark, --lang and --split, or correct them."
             raise refusal(cause, remedy, prediction.name)
         cause = f"its {prediction.size} are not recognised as those of any split"
-        if unsized := [one.benchmark.name for one in allowed if not one.split.sizes]:
+        absent = (one for one in allowed if not one.parts[0].files[0].path.is_file())
+        if unsized := [one.benchmark.name for one in absent if not one.split.sizes]:
             cause += f" (with no files here, {listed(dict.fromkeys(unsized))} cannot be)"
         remedy = (
             "For data of your own, give its gold with --gold. For a benchmark, name it with "

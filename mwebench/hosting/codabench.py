@@ -1,103 +1,57 @@
-"""A scoring program and a reference bundle for Codabench."""
+"""Write a scoring program and a reference bundle for Codabench."""
 
-import json
-import shutil
-import sys
 from importlib import metadata
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from mwebench.base import files
-from mwebench.base.faults import InputError, refusal
-from mwebench.benchmarks.declaration import find_benchmark
-from mwebench.evaluation.gold_spec import GoldSpec
-from mwebench.evaluation.resolver import GoldResolver
+from mwebench.base.faults import refusal
+from mwebench.base.sources import walk
+from mwebench.hosting.checking import checked_golds
 from mwebench.hosting.competition import Competition
-from mwebench.render.formats import render
-from mwebench.render.scores import report_tables
-from mwebench.stats.resampling import Resampling
-from mwebench.stats.scores import with_skipped
+from mwebench.hosting.rules import Phase
 
-_PROGRAM = """import sys
+_PACKAGE = Path(__file__).parents[1]
+_PROGRAM = {
+    "score.py": """import sys
 from pathlib import Path
 
-from mwebench.hosting.codabench import score
+from mwebench.hosting.codabench_scoring import score
 
 score(*map(Path, sys.argv[1:]))
-"""
-_KEYS = {
-    "mwe": "Global MWE-based",
-    "token": "Global Token-based",
-    "link": "Link-based",
-    "unseen": "Unseen MWE-based",
-    "macro": "Macro",
+""",
+    "metadata.yaml": "command: python3 /app/program/score.py /app/input /app/output\n",
+    "Dockerfile": """FROM python:3.12-slim
+COPY requirements.txt .
+RUN pip install -r requirements.txt
+""",
 }
 
 
-def write_bundles(desk: Competition, phase_name: str, out: Path) -> None:
+def write_bundles(competition: Competition, phase: Phase, out: Path) -> None:
     """`scoring_program` and `reference_data`, as folders and zips. The second has the gold."""
-    desk.check_gold()
-    split, program, reference = (
-        desk.rules.phase(phase_name).split,
-        out / "scoring_program",
-        out / "reference_data",
-    )
-    if out.exists() and any(out.iterdir()):
-        raise refusal("the folder is not empty", "Name a new one.", str(out))
-    unwanted = shutil.ignore_patterns("__pycache__", "submissions")
-    shutil.copytree(Path(__file__).parents[1], program / "mwebench", ignore=unwanted)
-    needs = [line for line in metadata.requires("mwebench") or () if "extra" not in line]
-    texts = {
-        "score.py": _PROGRAM,
-        "metadata.yaml": "command: python3 /app/program/score.py /app/input /app/output\n",
-        "requirements.txt": "\n".join([*needs, ""]),
-        "Dockerfile": "FROM python:3.12-slim\nCOPY requirements.txt .\nRUN pip install -r requirements.txt\n",
-    }
-    for name, text in texts.items():
-        files.write(program / name, text)
-    for part in (part for part in desk.benchmark.parts() if part.split.name == split):
+    checked_golds(competition)
+    bundles = {"scoring_program": _program(), "reference_data": _reference(competition, phase)}
+    zips = {f"{name}.zip": files.zipped(contents) for name, contents in bundles.items()}
+    files.write_into(out, zips)
+    for name, contents in bundles.items():
+        files.write_into(out / name, contents, prune=True)
+
+
+def _program() -> dict[str, bytes]:
+    """With a copy of the package, so that it needs only the libraries."""
+    needs = (line for line in metadata.requires("mwebench") or () if "extra ==" not in line)
+    texts = _PROGRAM | {"requirements.txt": "".join(f"{line}\n" for line in needs)}
+    code = (path for path in walk(_PACKAGE) if path.suffix in {".py", ".toml"})
+    copy = {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in code}
+    return copy | {name: text.encode() for name, text in texts.items()}
+
+
+def _reference(competition: Competition, phase: Phase) -> dict[str, bytes]:
+    contents = {"task.toml": competition.path.read_bytes(), "split.txt": phase.split.encode()}
+    for part in competition.parts(phase):
         for file in (*part.files, *(other.gold for other in part.seen)):
-            if (
-                not (path := reference / "data" / file.relative)
-                .resolve()
-                .is_relative_to(reference.resolve())
-            ):
+            if Path(file.relative).is_absolute() or ".." in Path(file.relative).parts:
                 raise refusal(f"{file.relative} is outside the task's folder", "Move it inside.")
             if file.path.is_file():
-                files.write(path, file.path.read_bytes())
-    files.write(reference / "task.toml", desk.path.read_bytes())
-    files.write(reference / "split.txt", split)
-    for folder in (program, reference):
-        shutil.make_archive(str(folder), "zip", folder)
-
-
-def score(given: Path, output: Path) -> None:
-    """What the scoring program runs. A language that a submission skips counts as 0."""
-    reference = given.resolve() / "ref"
-    benchmark = replace(
-        find_benchmark(str(reference / "task.toml")), folder=str(reference / "data")
-    )
-    try:
-        spec = GoldSpec(benchmark=benchmark, split=(reference / "split.txt").read_text())
-        report = GoldResolver(spec).evaluate(given / "res")[0].report(Resampling())
-    except InputError as error:
-        sys.exit(str(error))
-    metrics, scored = report.task.metrics, len(report.languages)
-    scores = {
-        f"{_KEYS[metric]} {letter}": 100 * (value or 0)
-        for metric in metrics.headline
-        if metric in report.scores
-        if (
-            score := with_skipped(
-                metrics,
-                report.scores[metric],
-                scored,
-                (report.benchmark_languages or scored) - scored,
-            )
-        )
-        for letter, value in zip("PRF", score[:3], strict=True)
-    }
-    files.write(output / "scores.json", json.dumps(scores, indent=1))
-    tables = [table._replace(notes=()) for table in report_tables(report)]
-    files.write(output / "detailed_results.html", render(tables, "html"))
+                contents[f"data/{Path(file.relative).as_posix()}"] = file.path.read_bytes()
+    return contents

@@ -1,21 +1,33 @@
 """The `[host]` table of a task file: tracks, quotas and phases."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from mwebench.base.faults import Fault, listed, quoted, refusal, refuse_any
+from mwebench.base.typed_files import typed
 from mwebench.benchmarks.declaration import Benchmark
+from mwebench.tasks.interface import Task
+
+Name = Annotated[str, Meta(pattern=r"^\S(.*\S)?\Z", max_length=100)]
+Positive = Annotated[int, Meta(ge=1)]
 
 
-@dataclass(frozen=True)
-class Phase:
-    name: str
+class Phase(Struct, frozen=True, forbid_unknown_fields=True):
+    """A time in which teams submit predictions for one split."""
+
+    name: Name
     split: str
     opens: datetime
     closes: datetime
     hide_scores: bool = True
+
+    def __post_init__(self) -> None:
+        if not (self.opens.tzinfo and self.closes.tzinfo):
+            raise ValueError("dates need a time zone, as in 2027-03-01T00:00:00Z")
+        if self.opens >= self.closes:
+            raise ValueError("a phase must open before it closes")
 
     def is_open(self, now: datetime) -> bool:
         return self.opens <= now < self.closes
@@ -24,14 +36,22 @@ class Phase:
         return not self.hide_scores or now >= self.closes
 
 
-@dataclass(frozen=True)
-class Rules:
-    phases: Sequence[Phase]
-    tracks: Sequence[str] = ("open",)
-    per_day: int = 5
-    in_all: int = 20
-    counts: str = "last"
-    max_upload_mib: int = 100
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    """docs/hosting.md describes the keys."""
+
+    phases: Annotated[tuple[Phase, ...], Meta(min_length=1)]
+    description: str = ""
+    downloads: bool = True
+    tracks: Annotated[tuple[Name, ...], Meta(min_length=1)] = ("open",)
+    per_day: Positive = 5
+    in_all: Positive = 20
+    counts: Literal["last", "best"] = "last"
+    max_upload_mib: Positive = 100
+
+    def __post_init__(self) -> None:
+        for names in ([phase.name for phase in self.phases], self.tracks):
+            if len({name.casefold() for name in names}) < len(names):
+                raise ValueError("each phase and each track needs a name of its own")
 
     def phase(self, name: str) -> Phase:
         phases = {phase.name: phase for phase in self.phases}
@@ -39,71 +59,68 @@ class Rules:
             raise refusal(f"there is no phase {quoted(name)}", f"There are {listed(phases)}.")
         return phases[name]
 
+    def track(self, name: str) -> str:
+        if name not in self.tracks:
+            cause = f"there is no track {quoted(name)}"
+            raise refusal(cause, f"There are {listed(self.tracks)}.")
+        return name
 
-def read_rules(path: Path, benchmark: Benchmark) -> Rules:
+
+class _TaskFile(Struct):
+    host: Rules
+
+
+def read_rules(benchmark: Benchmark, file: str) -> Rules:
+    """The rules in a declaration's `[host]` table."""
     remedy = "`mwebench host init` writes an example."
-    try:
-        table = dict(benchmark.host)
-        rules = Rules([Phase(**phase) for phase in table.pop("phases")], **table)
-    except (KeyError, TypeError) as error:
-        raise refusal(
-            f"the [host] table is incomplete or wrong ({error})", remedy, str(path)
-        ) from error
-    numbers = (rules.per_day, rules.in_all, rules.max_upload_mib)
-    names = [phase.name for phase in rules.phases]
+    rules = typed({"host": benchmark.host}, _TaskFile, remedy, file).host
     scored = [split.name for split in benchmark.scored_splits]
-    demands = {
-        "per_day, in_all and max_upload_mib must be whole numbers from 1": all(
-            type(n) is int and n > 0 for n in numbers
-        ),
-        'counts must be "last" or "best"': rules.counts in ("last", "best"),
-        "tracks must be a list of names": isinstance(rules.tracks, list | tuple)
-        and bool(rules.tracks)
-        and all(isinstance(t, str) for t in rules.tracks),
-        "each phase needs a name of its own": all(
-            isinstance(name, str) and names.count(name) == 1 for name in names
-        )
-        and bool(names),
-    }
-    for phase in rules.phases:
-        dated = all(isinstance(at, datetime) and at.tzinfo for at in (phase.opens, phase.closes))
-        demands |= {
-            f"{phase.name} needs dates with a time zone, such as 2027-03-01T00:00:00Z": dated,
-            f"{phase.name} must open before it closes": not dated or phase.opens < phase.closes,
-            f"the split of {phase.name} must be one of {listed(scored)}": phase.split in scored,
-            f"hide_scores of {phase.name} must be true or false": isinstance(
-                phase.hide_scores, bool
-            ),
-        }
-    refuse_any([Fault(cause, "", str(path)) for cause, holds in demands.items() if not holds])
+    remedy = f"Name one that says what is `seen`: there is {listed(scored) or 'none'}."
+    refuse_any(
+        [
+            Fault(f"the split of the {phase.name} phase cannot be scored", remedy, file)
+            for phase in rules.phases
+            if phase.split.lower() not in scored
+        ]
+    )
     return rules
 
 
-def template(task: str) -> str:
+def time_text(time: datetime) -> str:
+    """Such as `2027-03-01 23:59 UTC-12:00`."""
+    clock = f"{time:%H:%M:%S}".removesuffix(":00")
+    return f"{time:%Y-%m-%d} {clock} {time.tzname()}"
+
+
+def template(task: Task) -> str:
     """A task file to edit, whose phases start today."""
     today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
     start, middle, end = ((today + timedelta(days)).isoformat() for days in (0, 30, 37))
-    file = "{{lang}}/{}.cupt" if task == "identification" else "{}.csv"
-    return f"""name = "my-task"
+    folder, suffix = "" if task.mixes_languages else "{lang}/", task.formats[0].suffixes[0]
+    return f'''name = "my-task"
 title = "My shared task"
-task = "{task}"
+task = "{task.name}"
 languages = ["EN"]
+main_metric = "{task.metrics.headline[0]}"
 folder = "data"  # beside this file; keep it private
 licence = ""
 citation = ""
 
 [splits.train]
-gold = "{file.format("train")}"
+gold = "{folder}train{suffix}"
 
 [splits.dev]
-gold = "{file.format("dev")}"
+gold = "{folder}dev{suffix}"
 seen = ["train"]
 
 [splits.test]
-gold = "{file.format("test")}"
+gold = "{folder}test{suffix}"
 seen = ["train", "dev"]
 
 [host]
+description = """
+"""  # for the Rules page: what the task is, what each track allows, and whom to ask
+downloads = true  # the Rules page offers each phase's training data and blind files
 tracks = ["closed", "open"]
 per_day = 5  # for each team in each phase
 in_all = 20
@@ -123,4 +140,4 @@ split = "test"
 opens = {middle}
 closes = {end}
 hide_scores = true  # until it closes
-"""
+'''

@@ -1,7 +1,5 @@
 """Give back an entry's predictions as the files that a shared task takes."""
 
-import io
-import zipfile
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -62,11 +60,7 @@ def names_official_file(target: Path) -> bool:
 def write_official(found: Mapping[str, bytes], target: Path, overwrite: bool) -> list[Path]:
     """Write a zip, the one file or a folder, as the target's name says."""
     if target.suffix.lower() == ".zip":
-        buffer = io.BytesIO()
-        with zipfile.ZipFile(buffer, "w") as archive:
-            for name, content in found.items():
-                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-        contents = {target: buffer.getvalue()}
+        contents = {target: files.zipped(found)}
     elif names_official_file(target):
         if len(found) > 1:
             raise refusal(f"there are {len(found)} files to write", "Name a folder or a zip.")

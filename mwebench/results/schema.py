@@ -75,4 +75,8 @@ submissions = sa.Table(
         for name in ("phase", "track", "received_at", "file_name")
     ),
     sa.Column("content", sa.LargeBinary, nullable=False),
+    *(
+        sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+        for name in ("by_organisers", "set_aside")
+    ),
 )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
@@ -123,6 +123,13 @@ class Dataset(ABC):
         return {self.languages[0]: rows}
 
     @abstractmethod
+    def carried_over(self, rows: str, earlier: Self | None) -> str:
+        """Stand-off rows that were made for this file before its text was corrected, for it now.
+
+        `earlier` is the file as it was, if that is known. A new example is refused.
+        """
+
+    @abstractmethod
     def annotated_file(self, predictions: Sequence[Any], setting: str | None = None) -> bytes:
         """The user's file with a system's predictions added, and its text as it was."""
 
@@ -153,6 +160,10 @@ class Gold(ABC):
     @abstractmethod
     def align_standoff(self, rows: str) -> "Alignment":
         """Line up predictions that `Alignment.standoff` or `Dataset.standoff` wrote."""
+
+    @abstractmethod
+    def align_itself(self) -> "Alignment":
+        """The alignment of a system that makes no mistake."""
 
 
 class Alignment(ABC):

@@ -140,11 +140,13 @@ class Task(ABC):
     With `has_seen_data`, training files decide the seen slices. With `has_text_apart`, a split's
     `inputs` hold the text that its gold lacks. With `mixes_languages`, one file holds them all,
     and so systems train on them together. `settings` are those that one file may enter.
+    `how_to_submit` tells the teams of a hosted task what to upload.
     """
 
     name: str
     contents: str
     example: str
+    how_to_submit: str
     metrics: Metrics
     formats: Sequence[Format]
     has_seen_data = False

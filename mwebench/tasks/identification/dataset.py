@@ -13,6 +13,7 @@ from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
 from mwebench.tasks.annotations import Annotated
+from mwebench.tasks.corrections import earlier_places
 from mwebench.tasks.gold import Dataset, Hashes
 from mwebench.tasks.identification import placing, sentences
 from mwebench.tasks.identification.annotations import annotations_of
@@ -121,6 +122,21 @@ class CorpusDataset(Dataset):
     ) -> str:
         mwes = in_official_categories(self._placed(predictions), benchmark)
         return placing.to_standoff(self.corpus, mwes)
+
+    def carried_over(self, rows: str, earlier: "CorpusDataset | None") -> str:
+        if earlier is None:
+            raise refusal("it was made on other words, which were not kept")
+        old, new = earlier.corpus, self.corpus
+        # A sentence that occurs twice is told by the one before it.
+        before, now = (
+            list(zip(texts, ["", *texts], strict=False))
+            for texts in (earlier.texts(), self.texts())
+        )
+        places = earlier_places(before, now)
+        for at in np.flatnonzero(np.diff(old.words.starts)[places] != np.diff(new.words.starts)):
+            raise refusal(f"sentence {at + 1:,} now has another number of words")
+        lists = old.as_lists(placing.from_standoff(old, rows))
+        return placing.to_standoff(new, placing.from_lists(new, [lists[at] for at in places]))
 
     def annotated_file(
         self, predictions: Sequence[Sequence[MWE]], setting: str | None = None

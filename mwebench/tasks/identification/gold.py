@@ -59,6 +59,9 @@ class CorpusGold(Gold):
     def align_standoff(self, rows: str) -> "CorpusAlignment":
         return CorpusAlignment(self, placing.from_standoff(self.corpus, rows))
 
+    def align_itself(self) -> "CorpusAlignment":
+        return CorpusAlignment(self, self.corpus.mwes)
+
 
 class CorpusAlignment(Alignment):
     """`mwes` are the predicted ones, on the gold's tokens."""

@@ -52,6 +52,12 @@ class Identification(Task):
     name = "identification"
     contents = "MWEs in sentences"
     example = "sentence"
+    how_to_submit = (
+        "Fill in the MWEs of each blind file, and keep its sentences and words. A file of tags "
+        "(B-VID, I-VID, O) will do too, or JSON Lines with a line such as "
+        '{"mwes": ["gave up"]} for each sentence. For several languages, upload one zip that has '
+        "a folder for each, named by its code, with all the files in one format."
+    )
     metrics = Metrics("sentence", ("mwe", "token", "link", "unseen"), _METRICS, has_categories=True)
     formats = FORMATS
     has_seen_data = True

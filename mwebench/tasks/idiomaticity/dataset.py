@@ -11,6 +11,7 @@ from mwebench.base.languages import UNKNOWN_LANGUAGE, is_language_code
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
 from mwebench.tasks.annotations import Annotated
+from mwebench.tasks.corrections import earlier_places
 from mwebench.tasks.gold import Dataset, Hashes
 from mwebench.tasks.idiomaticity import labels
 from mwebench.tasks.idiomaticity.csv_table import CsvTable, csv_bytes, read_table
@@ -19,6 +20,8 @@ from mwebench.tasks.idiomaticity.labels import Verdict
 from mwebench.tasks.idiomaticity.locating import occurs
 from mwebench.tasks.interface import ANSWER_COLUMN
 from mwebench.tasks.outcomes import Mark
+
+_NEEDED_COLUMNS = {"ID", "DataID", "Language", "MWE", "Previous", "Target", "Next"}
 
 
 @dataclass(frozen=True)
@@ -162,6 +165,15 @@ class UseDataset(Dataset):
             found[languages[row.rpartition("\t")[0]]].append(f"{row}\n")
         return {language: "".join(own) for language, own in found.items()}
 
+    def carried_over(self, rows: str, earlier: "UseDataset | None") -> str:
+        """Rows are followed by their text where it is known, since IDs may be renumbered."""
+        given, ids = labels.from_standoff(rows), self.ids
+        if earlier:
+            before, now = (list(zip(one.texts(), one.ids, strict=True)) for one in (earlier, self))
+            ids = [earlier.ids[at] for at in earlier_places(before, now)]
+        refuse_any(given.faults_against(ids, given.by_id))
+        return labels.to_standoff(self.ids, [given.by_id[key] for key in ids])
+
     def annotated_file(self, predictions: Sequence[Verdict], setting: str | None = None) -> bytes:
         """Adds Label and Probability. A column of that name keeps its cells under another."""
         table = self.table
@@ -188,18 +200,27 @@ class UseDataset(Dataset):
         )
 
     def blind_file(self) -> bytes:
-        """Every column but those whose name says that they hold a label."""
+        """Every column but those that hold the labels, by their name or by their cells."""
         self.require_text()
         table = self.table
         kept = [
             at
             for at, name in enumerate(table.columns)
             if not ("label" in name.casefold() or ANSWER_COLUMN.fullmatch(name))
+            and not self._repeats_the_labels(name, at)
         ]
         rows = [[row[at] for at in kept] for row in (table.header, *table.rows)]
         if not {"ID", "DataID"} & set(table.columns):
             rows = [[key, *row] for key, row in zip(["ID", *self.ids], rows, strict=True)]
         return csv_bytes(rows)
+
+    def _repeats_the_labels(self, name: str, column: int) -> bool:
+        """Whether a column of the user's own has a few values, each of them for one label."""
+        if self.labels is None or name in _NEEDED_COLUMNS:
+            return False
+        cells = [row[column] for row in self.table.rows]
+        values, pairs = set(cells), set(zip(cells, self.labels, strict=True))
+        return len(set(self.labels)) > 1 and len(pairs) == len(values) <= max(len(self) / 4, 2)
 
     def statistics(self, seen: Sequence[Source] | None) -> dict[str, int | float | str | None]:
         idiomatic = None if self.labels is None else self.labels.count(0) / len(self)

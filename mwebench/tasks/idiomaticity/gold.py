@@ -44,6 +44,9 @@ class UseGold(Gold):
         refuse_any(given.faults_against(self.ids))
         return LabelAlignment(self, given.by_id)
 
+    def align_itself(self) -> "LabelAlignment":
+        return LabelAlignment(self, dict(zip(self.ids, self.labels.tolist(), strict=True)))
+
 
 class LabelAlignment(Alignment):
     """The predicted label of each of the gold's uses."""

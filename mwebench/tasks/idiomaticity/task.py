@@ -29,6 +29,10 @@ class Idiomaticity(Task):
     name = "idiomaticity"
     contents = "a table of labels"
     example = "row"
+    how_to_submit = (
+        "Upload a CSV with the columns ID and Label: 0 for idiomatic and 1 for literal. Every row "
+        "of every language needs a label. A zip with a CSV for each language will do too."
+    )
     metrics = Metrics("expression", ("macro",), _METRICS, pooled=True)
     formats = (Csv(),)
     has_text_apart = True
