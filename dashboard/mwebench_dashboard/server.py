@@ -18,7 +18,6 @@ from mwebench.results.ranking import Ranking, rank_boards
 from mwebench.results.saved_golds import SavedGolds
 from mwebench.stats.resampling import Resampling
 from mwebench.tasks.outcomes import Outcome
-from mwebench.tasks.registry import main_metric_of
 from mwebench_dashboard.cli import ALLOW_SAVE, TASK
 
 RESAMPLES = 10_000
@@ -70,13 +69,9 @@ def _categories(_: object, shipped: Path, board: Board) -> set[str]:
 
 
 def catalogue() -> entries.Catalogue:
-    return (
-        PublicCatalogue(competition()) if hosts_a_task() else _Remembering(shipped=entries.SHIPPED)
-    )
-
-
-def main_metric(newest: Entry) -> str:
-    return main_metric_of(competition().benchmark) if hosts_a_task() else newest.main_metric
+    if hosts_a_task():
+        return PublicCatalogue(competition())
+    return _Remembering(shipped=entries.SHIPPED)
 
 
 def scored(board: Board) -> list[Entry]:

@@ -82,7 +82,8 @@ def add_team(competition: "Competition", name: str | None, file: str | None) -> 
         tokens = teams.add(competition, teams.names_in(Source.of(file)))
         show([Table("", ["team", "token"], list(tokens.items()))], "csv")
     elif name is not None and file is None:
-        click.echo(*teams.add(competition, [name]).values())
+        (token,) = teams.add(competition, [name]).values()
+        click.echo(token)
     else:
         raise click.UsageError("Give either a NAME or --from FILE.")
 

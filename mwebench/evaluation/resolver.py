@@ -189,7 +189,9 @@ class GoldResolver:
         if found:
             return found[0]
         if len(by_folder) == 1 and not prediction.repeats_the_text:
-            return by_folder[0]
+            prediction.validate(datasets := self._datasets(by_folder[0]), None)
+            if prediction.fits(datasets):
+                return by_folder[0]
         named = self.spec.benchmark
         everything = GoldSpec(benchmark=named if named and named.path else None).targets(task)
         for other in prediction.candidates(everything) if prediction.repeats_the_text else ():

@@ -16,6 +16,7 @@ from mwebench.hosting.backups import stores_left_behind
 from mwebench.hosting.competition import Competition, stamp
 from mwebench.hosting.hidden_gold import HiddenGold
 from mwebench.hosting.rules import Phase
+from mwebench.tasks.gold import Dataset
 from mwebench.tasks.interface import Submitted
 
 Golds = Mapping[str, HiddenGold]
@@ -96,17 +97,22 @@ def _leaks(competition: Competition, golds: Golds) -> Iterator[Fault]:
     for hidden, other in permutations(competition.rules.phases, 2):
         shown_from = other.closes if other.hide_scores else other.opens
         ours, theirs = (golds[phase.name].golds.values() for phase in (hidden, other))
-        is_same = any(a.hashes.same_text(b.hashes) for a in ours for b in theirs)
-        if hidden.hide_scores and shown_from < hidden.closes and is_same:
+        are_same = (_same_text(a.dataset, b.dataset) for a in ours for b in theirs)
+        if hidden.hide_scores and shown_from < hidden.closes and any(are_same):
             cause = f"the {other.name} phase shows scores on data that {hidden.name} still hides"
             yield Fault(cause, "Give each a split with text of its own.", file)
     for phase in competition.rules.phases:
         gold = golds[phase.name]
         for part in competition.parts(phase):
-            for other in gold.training(part):
-                if gold.loader.dataset(other).hashes.same_text(gold.loader.dataset(part).hashes):
-                    cause = f"{part} has the same text as its training data, {other.split.name}"
+            for seen in gold.training(part):
+                if _same_text(gold.loader.dataset(seen), gold.loader.dataset(part)):
+                    cause = f"{part} has the same text as its training data, {seen.split.name}"
                     yield Fault(cause, "Give each split text of its own.", file)
+
+
+def _same_text(one: Dataset, other: Dataset) -> bool:
+    """Whatever their order, IDs and tokens."""
+    return len(one) == len(other) and sorted(one.texts()) == sorted(other.texts())
 
 
 def _lost_submissions(competition: Competition) -> Iterator[Fault]:

@@ -1,14 +1,14 @@
 """The Submit and Rules pages, through AppTest."""
 
 import re
-from html import unescape
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from mwebench.hosting.competition import Competition
 from mwebench_dashboard.cli import TASK
-from tests.helpers import ROOT, write
+from tests.dashboard import pages
+from tests.dashboard.pages import control, pick, press, text
+from tests.helpers import write
 from tests.hosted import add_phase, add_team, corpus, edit, hosted_task, set_rules, shown, submit
 
 
@@ -16,32 +16,25 @@ from tests.hosted import add_phase, add_team, corpus, edit, hosted_task, set_rul
 def visit(monkeypatch):
     def open_page(task, page, token=None):
         monkeypatch.setenv(TASK, str(task.resolve()))
-        app = AppTest.from_file(ROOT / "dashboard/mwebench_dashboard/app.py", default_timeout=60)
-        app.run().switch_page(f"views/{page}.py").run()
-        return app.text_input[0].set_value(token).run() if token else app
+        app = pages.visit(page)
+        return pick(app, "Your team's token", token) if token else app
 
     return open_page
 
 
-def text(app):
-    assert not app.exception
-    bodies = [element.proto.body for element in app.get("html")]
-    bodies += [element.value.to_csv() for element in app.dataframe]
-    return unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]+>", " ", " ".join(bodies)))
-
-
 def attach(app, content):
-    app.file_uploader[0].set_value(("mine.cupt", content.encode(), "text/plain"))
-    return app.button[0].click()
+    file = "mine.cupt", content.encode(), "text/plain"
+    control(app, "Predictions").set_value(file)
+    return app
 
 
 def test_team_confirms_missing_languages_and_sees_its_history(visit):
     task = hosted_task(["AA", "BB"], hidden="false")
     app = visit(task, "submit", add_team(task, "a"))
-    assert "no file is attached" in text(app.button[0].click().run())
-    assert "none for BB" in text(attach(app, corpus("AA", "test")).run())
+    assert "no file is attached" in text(press(app, "Submit"))
+    assert "none for BB" in text(press(attach(app, corpus("AA", "test")), "Submit"))
     assert shown(task) == {}
-    page = text(app.button[1].click().run())
+    page = text(press(app, "Send it without those languages"))
     assert "Accepted as submission 1." in page
     assert "4 left today" in page
     assert re.search(r"1\W+yes\W+50\.0\d?\W+closed\W+mine\.cupt\W+AA", page)
@@ -50,11 +43,11 @@ def test_team_confirms_missing_languages_and_sees_its_history(visit):
 @pytest.mark.parametrize("has_next_phase", [False, True])
 def test_file_sent_after_the_deadline_is_refused(visit, has_next_phase):
     task = hosted_task()
-    click = attach(visit(task, "submit", add_team(task, "a")), corpus("AA", "test"))
+    app = attach(visit(task, "submit", add_team(task, "a")), corpus("AA", "test"))
     set_rules(task, -2)
     if has_next_phase:
         add_phase(task, "afterwards", "test", 0.5)
-    assert "the evaluation phase closed at" in text(click.run())
+    assert "the evaluation phase closed at" in text(press(app, "Submit"))
     assert not Competition(task).submissions()
 
 

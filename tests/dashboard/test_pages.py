@@ -7,8 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from mwebench.base.sources import Source
-from mwebench.hosting.competition import Competition
 from mwebench.results.catalogue import Catalogue
 from mwebench.results.database import transaction
 from mwebench.results.entry import Board, Draft
@@ -16,7 +14,7 @@ from mwebench_dashboard import cli as launcher
 from mwebench_dashboard import server
 from tests.dashboard.pages import control, markup, pick, ran, sent, text, visit
 from tests.helpers import SAMPLE, SAMPLE_GOLD, cupt, random_corpus, toy_benchmark, write
-from tests.hosted import set_rules
+from tests.hosted import add_team, set_rules, submit
 from tests.toy import marked
 
 PAGES = ["ranking", "home", "system", "compare", "errors", "crosslingual", "score", "benchmarks"]
@@ -239,15 +237,9 @@ def test_hidden_means_hidden(cli, monkeypatch):
     monkeypatch.setenv(launcher.TASK, str(task.resolve()))
     monkeypatch.setenv(launcher.ALLOW_SAVE, "1")
     cli("score", "task/AA/test.cupt", "--benchmark", task, "--save", "organiser")
-    desk = Competition(task)
-    tokens = [desk.add_team(name) for name in ("leader", "rival")]
+    tokens = [add_team(task, name) for name in ("leader", "rival")]
     for seed, token in enumerate(tokens):
-        desk.submit(
-            token,
-            "evaluation",
-            "open",
-            Source.from_bytes("p.cupt", corpus("AA", "test", seed).encode()),
-        )
+        submit(task, token, corpus("AA", "test", seed))
 
     def everything():
         query = {"benchmark": "toy", "split": "evaluation"}
@@ -267,7 +259,7 @@ def test_hidden_means_hidden(cli, monkeypatch):
 
     hidden = everything()
     assert "leader" not in hidden
-    assert "hidden until the phase ends" in hidden
+    assert "Scores are hidden until" in hidden
     assert not re.search(r"\|\d+\.\d\|", hidden)
     set_rules(task, -2)
     assert re.search(r"Best scored here: 100.0 .*, by leader", everything())

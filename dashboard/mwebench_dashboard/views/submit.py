@@ -46,8 +46,7 @@ st.title("Submit")
 competition = server.competition()
 token = st.text_input("Your team's token", type="password", key="token", persist_state="session")
 if not token:
-    st.info("The organisers give each team a token.")
-    st.stop()
+    raise widgets.NothingToShow("The organisers give each team a token.")
 team = teams.sign_in(competition, token)
 widgets.answer(f"Signed in as {team}")
 
@@ -62,11 +61,12 @@ for phase in phases:
 if phases:
     names = [phase.name for phase in phases]
     with st.form("upload form"):
-        places = st.columns(2)
+        places = widgets.controls(1, 1)
         places[0].selectbox("Phase", names, key=f"phase of {names}")
         places[1].selectbox("Track", rules.tracks, key="upload track")
         st.file_uploader(
-            "Predictions, as the Rules page describes them",
+            "Predictions",
+            help="The Rules page says what to submit.",
             key="upload",
             max_upload_size=rules.max_upload_mib,
         )
