@@ -52,7 +52,7 @@ def _with_index(sentences: Iterable[object], index: Any) -> list[_Row]:
     if index.name == "id" or all(isinstance(key, str) for key in index):
         return [row._replace(id=_as_id(key)) for row, key in zip(rows, index, strict=True)]
     if not index.is_monotonic_increasing:
-        remedy = "Restore the gold's order with .sort_index() or, if it has that, .reset_index()."
+        remedy = "Restore the gold's order with .sort_index(), or keep this one with .reset_index(drop=True)."
         raise refusal("the index is out of order", remedy, IN_MEMORY)
     return rows
 
