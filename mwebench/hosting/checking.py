@@ -97,22 +97,22 @@ def _leaks(competition: Competition, golds: Golds) -> Iterator[Fault]:
     for hidden, other in permutations(competition.rules.phases, 2):
         shown_from = other.closes if other.hide_scores else other.opens
         ours, theirs = (golds[phase.name].golds.values() for phase in (hidden, other))
-        are_same = (_same_text(a.dataset, b.dataset) for a in ours for b in theirs)
-        if hidden.hide_scores and shown_from < hidden.closes and any(are_same):
+        repeats = (_is_within(a.dataset, b.dataset) for a in ours for b in theirs)
+        if hidden.hide_scores and shown_from < hidden.closes and any(repeats):
             cause = f"the {other.name} phase shows scores on data that {hidden.name} still hides"
             yield Fault(cause, "Give each a split with text of its own.", file)
     for phase in competition.rules.phases:
         gold = golds[phase.name]
         for part in competition.parts(phase):
             for seen in gold.training(part):
-                if _same_text(gold.loader.dataset(seen), gold.loader.dataset(part)):
-                    cause = f"{part} has the same text as its training data, {seen.split.name}"
+                if _is_within(gold.loader.dataset(part), gold.loader.dataset(seen)):
+                    cause = f"all of {part} is in its training data, {seen.split.name}"
                     yield Fault(cause, "Give each split text of its own.", file)
 
 
-def _same_text(one: Dataset, other: Dataset) -> bool:
-    """Whatever their order, IDs and tokens."""
-    return len(one) == len(other) and sorted(one.texts()) == sorted(other.texts())
+def _is_within(one: Dataset, other: Dataset) -> bool:
+    """Whether `other` has all the text of `one`, whatever its order, IDs and tokens."""
+    return set(one.texts()) <= set(other.texts())
 
 
 def _lost_submissions(competition: Competition) -> Iterator[Fault]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from mwebench.base import home
 from mwebench.base.faults import refusal
 from mwebench.results import schema
 
@@ -46,8 +47,14 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sa.Connection]:
     except sa.exc.IntegrityError:
         raise
     except sa.exc.DatabaseError as error:
-        remedy = "Check the file, or name another with MWEBENCH_DB."
-        raise refusal(f"the store cannot be used ({error.orig})", remedy, str(path)) from error
+        cause = f"the store cannot be used ({error.orig})"
+        raise refusal(cause, _remedy(path), str(path)) from error
+
+
+def _remedy(path: Path) -> str:
+    """MWEBENCH_DB does not move the store of a hosted task."""
+    other = "name another with MWEBENCH_DB" if path == home.database() else "restore a backup"
+    return f"Check the file, or {other}."
 
 
 def _revision(connection: sa.Connection, path: Path) -> str | None:
@@ -56,7 +63,7 @@ def _revision(connection: sa.Connection, path: Path) -> str | None:
         return None
     if "alembic_version" not in tables:
         cause = "this database is not a store of mwebench"
-        raise refusal(cause, "Name another file with MWEBENCH_DB.", str(path))
+        raise refusal(cause, _remedy(path), str(path))
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 

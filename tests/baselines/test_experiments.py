@@ -72,7 +72,9 @@ def test_narrowed_table_says_so(cli, grid):
 
 
 def test_typo_is_refused(cli):
-    assert "unknown field `sed`" in cli.refused("experiment", write("g.toml", 'system = "lexicon"\nsed = 1'))
+    assert "unknown field `sed`" in cli.refused(
+        "experiment", write("g.toml", 'system = "lexicon"\nsed = 1')
+    )
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def labels(rows):
         ('name = "toy"', "name = 3", "`name`"),
         ('name = "toy"', 'name = "toy"\nmain_metric = "link_weak"', "rank nobody"),
         ("{lang}/train.cupt", "{lang}/missing.cupt", "missing.cupt"),
-        ('seen = ["train", "dev"]', 'seen = ["test"]', "same text as its training data"),
+        ('seen = ["train", "dev"]', 'seen = ["test"]', "is in its training data"),
         ('seen = ["train", "dev"]', 'seen = []\nlanguages = ["AA", "BB"]', "BB"),
     ],
 )
@@ -105,7 +105,7 @@ def test_no_phase_shows_scores_on_hidden_data(cli, split, days, hidden, leaks):
 
 def test_copy_of_the_hidden_split_is_no_other_split(cli):
     task = edit(add_phase(hosted_task(), "practice", "dev", 0), '"train", "dev"', '"train"')
-    write("task/AA/dev.cupt", corpus("AA", "test"))
+    write("task/AA/dev.cupt", corpus("AA", "dev") + corpus("AA", "test", 1))
     assert "still hides" in cli.refused("host", "check", task)
 
 

@@ -212,6 +212,7 @@ def test_restore_over_a_damaged_store(cli):
     for _ in range(2):
         cli("host", "backup", task, "copy.sqlite", "--replace")
     write(task.with_suffix(".sqlite"), "damaged " * 100)
+    assert "restore a backup" in cli.refused("host", "teams", task)
     assert "revoke again" in cli("host", "restore", task, "copy.sqlite", "--replace").stderr
     assert shown(task) == before
     assert next(Path("task").glob("*.replaced-*")).read_text() == "damaged " * 100

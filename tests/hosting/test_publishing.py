@@ -1,6 +1,7 @@
 """The site, the release and the Codabench bundles, for every format."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -140,7 +141,7 @@ def test_word_numbers_are_placed_by_their_folder():
 def test_codabench_counts_a_skipped_language_as_the_ranking_does(cli):
     """CC has no unseen MWE, so only the skipping of BB lowers the unseen score."""
     task = hosted_task(["AA", "BB", "CC"])
-    write("task/CC/dev.cupt", corpus("CC", "test") + "1\tend\tend" + "\t_" * 7 + "\t*\n\n")
+    write("task/CC/dev.cupt", re.sub(r"(?m)^(\d+\t)", r"\1re", corpus("CC", "test")))
     scores = on_codabench(cli, task, {"AA/x.cupt": corpus("AA", "test")})
     assert scores["Global MWE-based F"] == pytest.approx(100 / 3)
     assert scores["Unseen MWE-based F"] == pytest.approx(50)

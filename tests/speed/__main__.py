@@ -9,7 +9,16 @@ from pathlib import Path
 
 from tests.speed.timing import DATA, MWEBENCH
 
-BENCHMARKS = ["scoring", "formats", "python", "results", "corpora", "dashboard", "features", "training"]
+BENCHMARKS = [
+    "scoring",
+    "formats",
+    "python",
+    "results",
+    "corpora",
+    "dashboard",
+    "features",
+    "training",
+]
 
 if not DATA.is_dir():
     sys.exit(f"The benchmarks need the real corpora and system outputs in {DATA}.")

@@ -19,8 +19,8 @@ def paragraphs(*texts: str) -> None:
     """Plain text, which wraps on a phone. Only web addresses become links."""
     for text in filter(str.strip, texts):
         pieces = (
-            f'<a href="{escape(piece)}">{escape(piece)}</a>' if at % 2 else escape(piece)
-            for at, piece in enumerate(ADDRESS.split(text.strip()))
+            f'<a href="{piece}" style="color: inherit">{piece}</a>' if at % 2 else piece
+            for at, piece in enumerate(map(escape, ADDRESS.split(text.strip())))
         )
         style = "white-space: pre-line; overflow-wrap: anywhere; margin: 0"
         st.html(f'<p style="{style}">{"".join(pieces)}</p>')
