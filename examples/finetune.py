@@ -25,7 +25,6 @@ train, dev, test = (
     mwebench.dataset(args.benchmark, args.lang, split, scheme="gappy")
     for split in ("train", "dev", "test")
 )
-on_test = {"benchmark": args.benchmark, "lang": args.lang, "split": "test"}
 about = {"encoder": args.encoder, "epochs": args.epochs, "rate": args.rate}
 tokenizer = hf.AutoTokenizer.from_pretrained(args.encoder, add_prefix_space=True)
 
@@ -54,6 +53,6 @@ for seed in (1, 2, 3):
     trainer.train()
     output = trainer.predict(inputs[test])
     print(f"Seed {seed}: test F1 {output.metrics['test_f1']}")
-    mwebench.save(test.decode(output), args.name, system_seed=seed, about=about, **on_test)
+    mwebench.save(test.decode(output), args.name, gold=test, system_seed=seed, about=about)
 
-print(mwebench.compare(args.name, *args.against, **on_test))
+print(mwebench.compare(args.name, *args.against, gold=test))

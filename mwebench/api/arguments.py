@@ -9,12 +9,14 @@ from typing import Any
 
 from mwebench.base.faults import quoted, refusal, rewording, with_options_as
 from mwebench.base.sources import Readable, Source, is_readable
+from mwebench.benchmarks.declaration import builtin
 from mwebench.tasks.identification.corpus import MWE
 from mwebench.tasks.identification.in_memory import are_token_lists, token_lists_as_file
 from mwebench.tasks.interface import Truncated
 
 Data = Readable | Iterable[Any]
-"""A path, an open file, or sentences as the `conllu` package parses them."""
+"""A path, an open file, or sentences as the `conllu` package parses them; as the gold, also what
+`dataset` returns."""
 
 Predictions = Data | Iterable[Iterable[MWE]] | Mapping[Any, Any]
 """Also a folder or zip; a list of tags, strings or MWEs for each sentence; labels by ID; a pandas
@@ -85,7 +87,16 @@ def marked(predictions: object, truncated: object) -> object:
 def gold_options(
     gold: object, train: object, benchmark: object, lang: object, split: object
 ) -> tuple[Source | None, list[Source], str | None, list[str], str | None]:
-    """The checked arguments of `GoldSpec.of`."""
+    """The checked arguments of `GoldSpec.of`. A `dataset` as the gold stands for its own."""
+    if hasattr(type(gold), "_gold_spec"):
+        if benchmark or lang or split:
+            remedy = "Leave out --benchmark, --lang and --split."
+            raise refusal("a dataset as the gold already says which split it is", remedy)
+        spec = gold._gold_spec()  # type: ignore[attr-defined]
+        benchmark = spec.benchmark and (spec.benchmark.path or spec.benchmark.name)
+        gold, lang, split = spec.gold, spec.languages, spec.split
+    elif isinstance(gold, str) and gold in builtin() and not os.path.isfile(gold):  # noqa: PTH113
+        raise refusal(f"{gold} is a benchmark, not a gold file", f'Give benchmark="{gold}".')
     return (
         None if gold is None else source("gold", gold),
         sources("train", train),

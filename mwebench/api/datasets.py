@@ -1,5 +1,6 @@
 """A benchmark's examples, for training a model of one's own."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cached_property
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 class Examples(Sequence[Any]):
     """A sequence of `TaggedSentence`s or of `Use`s, as `dataset` returns it.
 
-    `spec` finds their gold, unless they are of several splits.
+    Unless they are of several splits, they serve as the `gold` of `Scorer`, `save` and the rest.
     """
 
     def __init__(
@@ -77,6 +78,11 @@ class Examples(Sequence[Any]):
             tell(f"The model saw only the start of {counted(truncated, 'sentence')}.")
         return predictions
 
+    def _gold_spec(self) -> GoldSpec:
+        if self._spec is None:
+            raise refusal(f"{self.name} is several splits", "Choose one with --split.")
+        return self._spec
+
     def _decoded(self, output: Any, labels: Sequence[str] | None) -> Decoded:
         names = self.labels if labels is None else arguments.texts("labels", labels)
         predicted, given = label_numbers(output, len(names))
@@ -113,7 +119,7 @@ def dataset(
             raise refusal("there is no benchmark", 'Give one, such as "parseme-1.2".')
         languages = language_codes(arguments.texts("lang", lang))
         arguments.text("split", split)
-        if not is_declared(str(benchmark)) and Path(benchmark).is_file():
+        if not is_declared(str(benchmark)) and os.path.isfile(benchmark):  # noqa: PTH113
             return _of_file(Source.of(benchmark), languages, split, scheme)
         declared = find_benchmark(benchmark)
         task, parts = task_of(declared), _parts(declared, languages, split)

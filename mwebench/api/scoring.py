@@ -46,8 +46,9 @@ def only_report(reports: Sequence[Report], remedy: str) -> Report:
 class Scorer:
     """Scores any number of predictions, reading each gold file once.
 
-    Give `gold` (and `train` for the seen data), or `benchmark`, `lang` and `split`. What is
-    left out is recognised from each prediction file. `resamples=0` leaves out the intervals.
+    Give `gold` (and `train` for the seen data), or `benchmark`, `lang` and `split`, or a
+    `dataset`. What is left out is recognised from each prediction file.
+    `resamples=0` leaves out the intervals.
     """
 
     def __init__(

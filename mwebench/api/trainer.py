@@ -53,8 +53,6 @@ def compute_metrics(
 
 def _resolver(examples: Examples) -> GoldResolver:
     """With its gold read now, so that a missing one is told before any training."""
-    if examples._spec is None:
-        raise refusal(f"{examples.name} is several splits", "Choose one with --split.")
-    resolver = GoldResolver(examples._spec)
+    resolver = GoldResolver(examples._gold_spec())
     resolver.read_gold(everything=True)
     return resolver

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 from mwebench.base.faults import Fault, InputError, collecting, listed, refusal
+from mwebench.base.sources import is_readable
 from mwebench.data.loading import SEEN_LEFT_OUT, GoldLoader
 from mwebench.evaluation.gold_spec import GoldSpec
 from mwebench.evaluation.handed_in import HandedIn, by_language, read_handed_in
@@ -69,14 +70,17 @@ class GoldResolver:
     ) -> list[T]:
         """Use the predictions or, if they are a mapping from language, each as that language's."""
         spec, found = self.spec, by_language(given)
+        is_one_language = self.task is not None and not self.task.mixes_languages
         if found is None:
+            if is_one_language and spec.languages[1:] and not is_readable(given):
+                remedy = f'Give a mapping from language, such as {{"{spec.languages[0]}": tags}}.'
+                raise refusal(f"one list cannot be for {listed(spec.languages)}", remedy, IN_MEMORY)
             return use(self, given)
         if missing := [code for code in spec.languages if code not in found]:
             cause = f"there are no predictions for {listed(missing)}, only for {listed(found)}"
             raise refusal(cause, "Check --lang.")
         languages = spec.languages or list(found)
-        has_one_language = spec.gold and self.task and not self.task.mixes_languages
-        if languages[1:] and (spec.train or has_one_language):
+        if languages[1:] and (spec.train or (spec.gold and is_one_language)):
             cause = f"the gold or seen data given is one language's, not {listed(languages)}"
             raise refusal(cause, "Leave out --gold and --train, or choose one with --lang.")
         results: list[T] = []

@@ -61,6 +61,7 @@ REFUSED = {
     "a string like a tag": ([["E-Mail"], *[[]] * 11], r'1 tag for 4 words.*\{"text"'),
     "label numbers": (np.zeros((12, 4), int), "Give each sentence a list"),
     "a string for a sentence": (["B I O O"] * 12, "Give each sentence a list"),
+    "a Series of lines": (pd.Series(["B I O O"] * 12), "Give each sentence a list"),
     "short tags": ([TAGGED[:3]] * 12, "truncated=True"),
     "long tags": ([[*TAGGED, "O"]] * 12, "5 tags for 4 words"),
     "a shuffled Series": (pd.Series(TAGS)[::-1], "out of order"),

@@ -60,6 +60,25 @@ def test_errors_of_a_name_and_of_tags(toy):
     assert '<mark class="gold">AA9a</mark>' in found._repr_html_()
 
 
+def test_a_system_with_no_categories_makes_no_category_mistakes(toy):
+    plain = [[tag[0] for tag in one] for one in tags(12)]
+    assert mwebench.errors(plain, **toy).totals["correct"] == 12
+    assert mwebench.errors([*tags(1)[:1], *plain[1:]], **toy).totals["category"] == 11
+
+
+def test_a_dataset_as_the_gold_stands_for_its_split(toy):
+    test = mwebench.dataset(**toy)
+    assert mwebench.save(tags(3), "few", gold=test) == mwebench.score(tags(3), **toy)
+    assert mwebench.rank(**toy)[-1].name == "few"
+    assert len(mwebench.errors("few", test)) == 9
+    with pytest.raises(InputError, match="Leave out benchmark=, lang= and split="):
+        mwebench.Scorer(test, split="train")
+    with pytest.raises(InputError, match='Give benchmark="streusle"'):
+        mwebench.Scorer("streusle")
+    with pytest.raises(InputError, match="mapping from language"):
+        mwebench.score(tags(3) * 2, mwebench.dataset(declare(("AA", "BB")), "AA,BB", "test"))
+
+
 def test_a_long_list_of_errors_is_cut_only_for_display():
     found = mwebench.errors([[]] * 40, write("gold.cupt", marked(40, 40)))
     assert "10 more; .to_text() lists all" in repr(found)

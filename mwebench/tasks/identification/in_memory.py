@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
-from mwebench.base.faults import Fault, InputError, listed, quoted, refusal, refuse_any
+from mwebench.base.faults import Fault, InputError, listed, quoted, refusal
 from mwebench.base.sources import Source
 from mwebench.tasks.frames import is_frame, is_series, with_id_column
 from mwebench.tasks.identification.answers import AS_TEXT, Answer, Answers, Quoted
@@ -40,7 +40,8 @@ def sentences_in(given: Any) -> list[Any] | None:
         frame = with_id_column(given)
         return _with_index(frame.to_dict("records"), frame.index)
     if is_series(given):
-        return _with_index(given, given.index) if any(map(_is_list, given)) else None
+        has_labels = len(given) and str(given.iloc[0]) in {"0", "1", "0.0", "1.0"}
+        return None if has_labels else _with_index(given, given.index)
     return list(given) if _is_list(given) else None
 
 
@@ -63,7 +64,9 @@ def answers_of(sentences: Sequence[object], truncated: bool = False) -> Answers:
     Lists of strings are tags throughout or strings throughout, and a mixture is refused.
     """
     rows = list(map(_as_row, sentences))
-    refuse_any([_fault(at, row.items) for at, row in enumerate(rows) if not _is_list(row.items)])
+    for at, row in enumerate(rows):
+        if not _is_list(row.items):
+            raise InputError(_fault(at, row.items))
     lists, columns = [list(row.items) for row in rows], {row.column for row in rows}
     if truncated or "tags" in columns or _are_tags(lists):
         _check_tags(lists, truncated)

@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from mwebench.base.languages import UNKNOWN_LANGUAGE
+from mwebench.stats.metrics import UNLABELED
 from mwebench.tasks.identification.corpus import Corpus
 from mwebench.tasks.identification.slices import PARTITIONS, Side, Sides
 from mwebench.tasks.outcomes import CORRECT, Mark, Outcome
@@ -24,11 +25,14 @@ def outcomes_of(language: str, corpus: Corpus, sides: Sides) -> list[Outcome]:
     word_sets = sides.word_sets[0]
     agreed = {word_sets[at]: at for at in by_category.golds[by_category.found].tolist()}
     exact = matches.golds[matches.found].tolist(), matches.predictions[matches.correct].tolist()
+    names_categories = sides.predicted.mwes.used_categories() != [UNLABELED]
     for gold, predicted in zip(*exact, strict=True):
         # Words annotated twice, in two categories, are right if either category is.
         if (same := agreed.get(word_sets[gold])) is not None:
             predictions[predicted] = golds[gold] = golds[same]
-        pairs.append(("category" if same is None else CORRECT, gold, predicted))
+        pairs.append(
+            ("category" if same is None and names_categories else CORRECT, gold, predicted)
+        )
     missed = set(matches.golds[~matches.found].tolist()) - set(left)
     spurious = set(matches.predictions[~matches.correct].tolist()) - set(right)
     pairs += [("missed", at, None) for at in missed] + [("spurious", None, at) for at in spurious]

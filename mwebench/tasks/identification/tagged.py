@@ -13,7 +13,6 @@ from mwebench.tasks.identification.corpus import MWE, NODE
 from mwebench.tasks.identification.dataset import CorpusDataset
 from mwebench.tasks.interface import IGNORED, Decoded
 
-SCHEMES = ("full", "gappy")
 GAPPY_TAGS = ("O", "B", "I", "o", "b", "i")
 
 

@@ -9,7 +9,7 @@ from mwebench.base.home import tell
 from mwebench.base.sources import Source
 from mwebench.stats.metrics import Metric, Metrics
 from mwebench.tasks.annotations import Merged
-from mwebench.tasks.identification import adjudication, in_memory, placing, tagged
+from mwebench.tasks.identification import adjudication, placing
 from mwebench.tasks.identification.answers import Answers
 from mwebench.tasks.identification.converting import lost_in
 from mwebench.tasks.identification.dataset import CorpusDataset
@@ -61,7 +61,7 @@ class Identification(Task):
     metrics = Metrics("sentence", ("mwe", "token", "link", "unseen"), _METRICS, has_categories=True)
     formats = FORMATS
     has_seen_data = True
-    schemes = tagged.SCHEMES
+    schemes = ("full", "gappy")
     standoff_columns = ("sentence", "words", "category")
     mistake_kinds = KINDS
     mistake_slices = tuple(name for names in PARTITIONS.values() for name in names)
@@ -82,21 +82,30 @@ class Identification(Task):
         return [CorpusPrediction(source, form, read)]
 
     def predictions_in_memory(self, given: object, truncated: bool) -> list[MwePrediction]:
+        # Files are scored without the time that importing what only Python needs takes.
+        from mwebench.tasks.identification import in_memory
+
         if (sentences := in_memory.sentences_in(given)) is None:
             return []
         if in_memory.are_token_lists(sentences):
             return self.read_predictions(in_memory.token_lists_as_file(sentences, IN_MEMORY))
         return [AnswerPrediction(in_memory.answers_of(sentences, truncated))]
 
-    def user_examples(self, dataset: CorpusDataset, scheme: str) -> list[tagged.TaggedSentence]:
+    def user_examples(self, dataset: CorpusDataset, scheme: str) -> Sequence[Any]:
+        from mwebench.tasks.identification import tagged
+
         return tagged.tagged_sentences(dataset, scheme)
 
     def label_names(self, examples: Sequence[Any], scheme: str) -> list[str]:
+        from mwebench.tasks.identification import tagged
+
         return tagged.tag_set(examples, scheme)
 
     def decode(
         self, examples: Sequence[Any], labels: Sequence[str], predicted: Ints, given: Ints | None
     ) -> Decoded:
+        from mwebench.tasks.identification import tagged
+
         return tagged.decode_tags(examples, labels, predicted, given)
 
     def official_files(self, outputs: Sequence[Submitted]) -> dict[str, bytes]:

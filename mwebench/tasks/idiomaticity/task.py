@@ -9,7 +9,7 @@ from mwebench.base.arrays import Ints
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.base.sources import Source
 from mwebench.stats.metrics import Metric, Metrics
-from mwebench.tasks.idiomaticity import in_memory, submission
+from mwebench.tasks.idiomaticity import submission
 from mwebench.tasks.idiomaticity.csv_table import Csv, csv_bytes
 from mwebench.tasks.idiomaticity.dataset import UseDataset, read_uses
 from mwebench.tasks.idiomaticity.labels import CLASSES, from_standoff
@@ -66,6 +66,8 @@ class Idiomaticity(Task):
         return submission.combined(predictions, setting)
 
     def predictions_in_memory(self, given: object, truncated: bool) -> list[Submission]:
+        from mwebench.tasks.idiomaticity import in_memory
+
         return in_memory.submissions_in(given)
 
     def label_names(self, examples: Sequence[Any], scheme: str) -> list[str]:
@@ -74,6 +76,8 @@ class Idiomaticity(Task):
     def decode(
         self, examples: Sequence[Any], labels: Sequence[str], predicted: Ints, given: Ints | None
     ) -> Decoded:
+        from mwebench.tasks.idiomaticity import in_memory
+
         return in_memory.decode_labels(examples, labels, predicted, given)
 
     def official_files(self, outputs: Sequence[Submitted]) -> dict[str, bytes]:
