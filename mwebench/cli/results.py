@@ -9,7 +9,7 @@ import click
 from mwebench.base.faults import InputError, counted, listed, printable, refusal
 from mwebench.base.home import tell
 from mwebench.base.languages import language_codes
-from mwebench.cli import options
+from mwebench.cli import options, publishing
 
 if TYPE_CHECKING:
     from mwebench.results.catalogue import Catalogue, Key
@@ -66,6 +66,10 @@ def results(
     if not rankings:
         tell("There are no such entries. `mwebench score PRED --save NAME` stores one.")
     options.show(rankings_document(rankings), form)
+
+
+for command in (publishing.table, publishing.plot, publishing.site):
+    results.add_command(command)
 
 
 def _chosen(catalogue: "Catalogue", names: Sequence[str], **board: str | None) -> "list[Key]":
@@ -166,7 +170,10 @@ def import_(
 @click.argument("names", metavar="[NAME|FOLDER]...", nargs=-1)
 @_board_options
 @_own_gold_options
-def verify(names: Sequence[str], gold: str | None, train: Sequence[str], **board: Any) -> None:
+@click.option("--strict", is_flag=True, help="Also fail if an entry could not be checked.")
+def verify(
+    names: Sequence[str], gold: str | None, train: Sequence[str], strict: bool, **board: Any
+) -> None:
     """Rescore entries (by default all) and report any drift. Changes nothing."""
     from mwebench.results.catalogue import Catalogue
     from mwebench.results.folders import entry_folders, read_entry
@@ -195,7 +202,11 @@ def verify(names: Sequence[str], gold: str | None, train: Sequence[str], **board
         for reason in reasons:
             _say(f"  {reason}")
     _say(", ".join(f"{count} {verdict.value}" for verdict, count in tally.items()) + ".")
-    if tally[Status.DRIFT] or (names and not tally[Status.OK]):
+    if (
+        tally[Status.DRIFT]
+        or (names and not tally[Status.OK])
+        or (strict and tally[Status.UNCHECKED])
+    ):
         raise SystemExit(1)
 
 

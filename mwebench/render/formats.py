@@ -56,6 +56,12 @@ def _html(document: Document) -> str:
     return page("mwebench", [html_body(document)])
 
 
+def _latex(document: Document) -> str:
+    from mwebench.render.latex import latex
+
+    return latex(document.tables())
+
+
 def _official(document: Document) -> str:
     return document.official() if document.official else _terminal(document)
 
@@ -65,7 +71,7 @@ FORMATS: dict[str, Callable[[Document], str]] = {
     "json": _json,
     "markdown": _by_table(table.markdown),
     "html": _html,
-    "latex": _by_table(table.latex),
+    "latex": _latex,
     "csv": _csv,
     "official": _official,
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mwebench.base.faults import counted, listed
 from mwebench.render.rankings import languages_text, names_of, source_of
-from mwebench.render.table import Cell, Table, percent, shown
+from mwebench.render.table import Cell, Table, for_readers, percent, shown
 from mwebench.results.ranking import Ranking
 from mwebench.results.standings import Standing
 
@@ -18,12 +18,15 @@ def _leaders(standings: Sequence[Standing]) -> str:
     """The names of all that share the top score, each with any reason to doubt it."""
 
     def label(one: Standing, name: str) -> str:
+        system, is_reported = one.entry.system, one.entry.origin == "reported"
         doubts = [
-            source_of(one.entry) if one.entry.origin == "reported" else "",
+            f"in {source_of(one.entry)}" if is_reported else "",
+            system.get("note") if is_reported else "",
+            system.get("extra") and f"also trained on {system['extra']}",
             "" if one.entry.verified else "unverified",
             "" if one.current else "not against the current gold",
         ]
-        return ", ".join(filter(None, [name, *doubts]))
+        return f"{name} ({'; '.join(filter(None, doubts))})" if any(doubts) else name
 
     named = zip(standings, names_of(standings), strict=True)
     return listed((label(*pair) for pair in named if pair[0].score.f1 == standings[0].score.f1), 3)
@@ -34,7 +37,7 @@ def _ours(ranking: Ranking) -> Sequence[Standing]:
 
 
 def caveats(ranking: Ranking) -> list[str]:
-    """What the leaders were not compared with."""
+    """What the leaders were not compared with, and what else qualifies their figures."""
     found = []
     if apart := len(ranking.others) + sum(map(len, ranking.groups[1:])):
         found.append(f"{counted(apart, 'result')} on other languages or other gold")
@@ -42,7 +45,9 @@ def caveats(ranking: Ranking) -> list[str]:
         systems = counted(len(ranking.left_out), "published system")
         found.append(f"{systems} with no figure for this metric and these languages")
     sentences = [f"Not compared: {', and '.join(found)}."] if found else []
-    return [*sentences, "A skipped language counts as 0."] if ranking.counts_zeros else sentences
+    if ranking.counts_zeros:
+        sentences.append("A skipped language counts as 0.")
+    return sentences + for_readers(note for one in _ours(ranking)[:1] for note in one.entry.notes)
 
 
 def headline(ranking: Ranking, places: int = 2) -> list[str]:

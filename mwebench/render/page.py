@@ -9,7 +9,10 @@ STYLE = """
 .mwebench .note { font-size: .87rem; opacity: .8; margin: .3rem 0; max-width: 50rem; }
 .mwebench .lead { font-size: 1.1rem; max-width: 46rem; }
 .mwebench .chart { margin: 1.2rem 0; }
-.mwebench .scroll { overflow-x: auto; }
+.mwebench .scroll { overflow-x: auto; scrollbar-width: thin; }
+/* A shadow shows where a table goes on beyond the screen. */
+.mwebench .scroll { animation: mwebench-more linear both; animation-timeline: scroll(self x); }
+@keyframes mwebench-more { 0%, 95% { box-shadow: inset -14px 0 10px -10px #888; } }
 .mwebench table { border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums; }
 .mwebench :is(td, th) {
   padding: .3rem .5rem; text-align: start; vertical-align: baseline; white-space: nowrap;

@@ -1,5 +1,6 @@
 """Rankings in each output format."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -68,9 +69,9 @@ def names_of(standings: Sequence[Standing]) -> list[str]:
 
 
 def source_of(entry: Entry) -> str:
-    """The authors and year of a reported figure, such as `Ramisch et al. (2020)`."""
-    authors, bracket, _ = str(entry.system.get("citation", "")).partition(")")
-    return authors + bracket if bracket else str(entry.system.get("source", ""))
+    """The authors and year of a reported figure, such as `Ramisch et al. 2020`."""
+    cited = re.match(r"(.+?) \((\d{4})\)", str(entry.system.get("citation", "")))
+    return " ".join(cited.groups()) if cited else str(entry.system.get("source", ""))
 
 
 def remarks(standing: Standing) -> str:
@@ -158,7 +159,8 @@ def _table(
         ("From", [entry.origin if len(origins) > 1 else "" for entry in entries]),
         ("Notes", [remarks(one) for one in standings]),
     ]
-    return Table.of_columns(name, columns, notes)
+    table = Table.of_columns(name, columns, notes)
+    return table._replace(lead=table.columns.index("System") + 1)
 
 
 def _numbered(ranking: Ranking) -> list[tuple[int | None, Sequence[str], Standing]]:

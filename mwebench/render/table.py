@@ -1,4 +1,4 @@
-"""A table, and how each output format writes one. In each, a user's text stays text."""
+"""A table, and how each output format but LaTeX writes one. In each, a user's text stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -44,7 +44,10 @@ Cell = str | int | float | Percent | Interval | Estimate | None
 
 
 class Table(NamedTuple):
-    """`rules` are the rows that open a section, and `bold` the rows to stress."""
+    """`rules` are the rows that open a section, and `bold` the rows to stress.
+
+    The first `lead` columns name a row, and are repeated where a wide table is split.
+    """
 
     title: str
     columns: Sequence[str]
@@ -52,6 +55,7 @@ class Table(NamedTuple):
     notes: Sequence[str] = ()
     rules: Sequence[int] = ()
     bold: Sequence[int] = ()
+    lead: int = 1
 
     @staticmethod
     def of_columns(
@@ -63,7 +67,8 @@ class Table(NamedTuple):
         return Table(title, [name for name, _ in kept], rows, notes)
 
     def is_text(self, column: int) -> bool:
-        return any(isinstance(row[column], str) and row[column] for row in self.rows)
+        """Whether it is flush left, as estimates are too: their deviations and marks trail."""
+        return any(isinstance(row[column], str | Estimate) and row[column] for row in self.rows)
 
 
 def percent(value: float | None, signed: bool = False) -> Percent | None:
@@ -114,17 +119,23 @@ def terminal(table: Table) -> str:
         return _wrapped(table, cells)
     left = [table.is_text(at) for at in range(len(widths))]
 
-    def line(row: Sequence[str]) -> str:
+    def line(row: Sequence[str], values: Sequence[Cell]) -> str:
         gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        parts = zip(row, gaps, left, strict=True)
+        texts = (_bold(at) if _is_best(one) else at for at, one in zip(row, values, strict=True))
+        parts = zip(texts, gaps, left, strict=True)
         return "  ".join(cell + gap if flush else gap + cell for cell, gap, flush in parts).rstrip()
 
-    lines = [_bold(printable(table.title)), line(cells[0]), "─" * total]
+    lines = [_bold(printable(table.title)), line(cells[0], table.columns), "─" * total]
     for at, row in enumerate(cells[1:]):
         if at in table.rules:
             lines.append("")
-        lines.append(_bold(line(row)) if at in table.bold else line(row))
+        text = line(row, table.rows[at])
+        lines.append(_bold(text) if at in table.bold else text)
     return "\n".join([*lines, "─" * total, *map(printable, table.notes), ""])
+
+
+def _is_best(cell: Cell) -> bool:
+    return isinstance(cell, Estimate) and cell.best
 
 
 def _bold(text: str) -> str:
@@ -146,7 +157,8 @@ def _wrapped(table: Table, cells: Sequence[Sequence[str]]) -> str:
         )
     for at, row in enumerate(cells[1:]):
         style = "bold" if at in table.bold else None
-        grid.add_row(*map(Text, row), style=style, end_section=at + 1 in table.rules)
+        stress = ["bold" if _is_best(cell) else "" for cell in table.rows[at]]
+        grid.add_row(*map(Text, row, stress), style=style, end_section=at + 1 in table.rules)
     console = Console()
     with console.capture() as capture:
         console.print(grid)
@@ -159,50 +171,18 @@ def markdown_text(text: str) -> str:
 
 
 def markdown(table: Table) -> str:
+    def text(cell: Cell) -> str:
+        if isinstance(cell, str):
+            return markdown_text(cell)
+        return f"**{shown(cell)}**" if _is_best(cell) else shown(cell)
+
     def line(cells: Sequence[Cell]) -> str:
-        texts = (markdown_text(c) if isinstance(c, str) else shown(c) for c in cells)
-        return f"| {' | '.join(texts)} |"
+        return f"| {' | '.join(map(text, cells))} |"
 
     rule = "|".join("---" if table.is_text(at) else "--:" for at in range(len(table.columns)))
     lines = [f"**{markdown_text(table.title)}**", "", line(table.columns), f"|{rule}|"]
     lines += map(line, table.rows)
     return "\n".join([*lines, *(f"\n{markdown_text(note)}" for note in table.notes), ""])
-
-
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[]*`"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
-    | {"–": "--", "±": r"$\pm$", "≈": r"$\approx$", "−": "$-$"}
-)
-
-
-def _latex_text(text: str) -> str:
-    return re.sub("-(?=-)", "-\0", printable(text)).translate(_LATEX).replace("\0", "{}")
-
-
-def latex(table: Table) -> str:
-    def text(cell: Cell) -> str:
-        if isinstance(cell, str) or cell is None:
-            return _latex_text(shown(cell))
-        return shown(cell).replace("-", "$-$").replace("[", "{[}")
-
-    def line(cells: Sequence[Cell]) -> str:
-        return " & ".join(map(text, cells)) + r" \\"
-
-    alignment = "".join("l" if table.is_text(at) else "r" for at in range(len(table.columns)))
-    lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering\small"]
-    lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", line(table.columns), r"\midrule"]
-    for at, row in enumerate(table.rows):
-        if at in table.rules:
-            lines.append(r"\midrule")
-        lines.append(line(row))
-    signatures = [note for note in table.notes if note.startswith("Signature")]
-    caption = " ".join([f"{table.title}.", *(n for n in table.notes if n not in signatures)])
-    lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}"]
-    lines += [f"% {printable(note)}" for note in signatures]
-    return "\n".join([*lines, r"\end{table}", ""])
 
 
 def html(table: Table, places: int = 2) -> str:
@@ -221,7 +201,7 @@ def html(table: Table, places: int = 2) -> str:
         text = escape(shown(cell, places))
         if isinstance(cell, Link):
             return f'<a href="{escape(cell.address)}">{text}</a>'
-        return f"<b>{text}</b>" if isinstance(cell, Estimate) and cell.best else text
+        return f"<b>{text}</b>" if _is_best(cell) else text
 
     def line(cells: Sequence[Cell], tag: str) -> str:
         pairs = zip(cells, kinds, strict=True)

@@ -43,12 +43,19 @@ def _identity(entry: Entry) -> object:
 
 
 class Catalogue:
-    """`shipped` is the `submissions/` folder to show, or None for the store alone."""
+    """`shipped` is the `submissions/` folder to show, or None for the store alone.
 
-    def __init__(self, store: Store | None = None, shipped: Path | None = SHIPPED) -> None:
+    With `figures`, the published figures are shown even then.
+    """
+
+    def __init__(
+        self, store: Store | None = None, shipped: Path | None = SHIPPED, figures: bool = False
+    ) -> None:
         self.store = store or Store()
         self._folders = _shipped(shipped) if shipped else {}
-        reported = published.reported(shipped / "published") if shipped else ()
+        reported = (
+            published.reported((shipped or SHIPPED) / "published") if shipped or figures else ()
+        )
         self._reported = {key_of(entry): entry for entry in reported}
 
     def index(self, benchmark: str | None = None, split: str | None = None) -> list[Key]:
