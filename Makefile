@@ -44,5 +44,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev: pyproject.toml requirements-dev.txt | .venv/core
-	$(BIN)/pip install --quiet -r requirements-dev.txt -e ".[baselines,dashboard]"
+	$(BIN)/pip install --quiet -r requirements-dev.txt -e ".[baselines,dashboard,plot]"
 	touch $@

@@ -32,11 +32,11 @@ class Point(NamedTuple):
 
 
 class Bars(NamedTuple):
-    """A bar for each series in `values`. `count` says what they rest on, such as `12 in gold`."""
+    """A bar for each series in `values`. `basis` says what they rest on, such as `12 in gold`."""
 
     name: str
     values: Mapping[str, float | None]
-    count: str = ""
+    basis: str = ""
 
 
 class Chart:
@@ -67,7 +67,7 @@ class Chart:
             f'font-size="13" fill="currentColor">{ground}{"".join(self._shapes)}</svg>'
         )
 
-    def add(self, tag: str, text: str = "", **attributes: object) -> None:
+    def add(self, tag: str, text: str = "", /, **attributes: object) -> None:
         pairs = "".join(f' {key.replace("_", "-")}="{value}"' for key, value in attributes.items())
         self._shapes.append(f"<{tag}{pairs}>{_plain(text)}</{tag}>")
 
@@ -173,7 +173,7 @@ def bars(groups: Sequence[Bars], title: str) -> Chart:
         chart.label(name, x=16)
     for group in groups:
         chart.y += 5
-        chart.label(group.name, group.count)
+        chart.label(group.name, group.basis)
         chart.y += 4
         for name, value in group.values.items():
             end = f"{88 * (value or 0):.2f}%"

@@ -1,5 +1,6 @@
 """The leaderboard as static pages, which need no server, no script and no outside address."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -23,6 +24,7 @@ from mwebench.results.folders import slug
 from mwebench.results.ranking import Ranking, rank_boards
 
 _INDEX = "index.html"
+_OURS = re.compile(r"[^/]+\.html|[^/]+-[^/]+\.(csv|tex)")
 
 
 class _View(NamedTuple):
@@ -48,12 +50,14 @@ def write_site(
     """
     if out.exists() and not out.is_dir():
         raise refusal("this is a file", "Name a folder.", str(out))
+    if not all(map(_OURS.fullmatch, files.files_written(out))):
+        raise refusal("it holds another command's output", "Name another folder.", str(out))
     texts: dict[str, str] = {}
     cards = []
     for board in boards_of(catalogue.index()) if boards is None else boards:
         entries = [one for one in catalogue.listing(board, None) if one.origin != "reported"]
         tracks = sorted({one.track for one in entries if one.track}) if hosted else []
-        for track in tracks or [None]:
+        for track in tracks or (None,):
             views = list(_views(catalogue, board, track, hosted))
             if not views:
                 continue
@@ -67,7 +71,7 @@ def write_site(
                 texts[_address(entry)] = _entry_page(_with_runs(catalogue, entry), views[0], name)
     if not cards:
         raise refusal("there is no result to publish", "Save or export one first.")
-    parts = [element("h1", name), *(element("p", text, "lead") for text in about.split("\n\n"))]
+    parts = [element("h1", name), *(element("p", at, "lead") for at in about.split("\n\n") if at)]
     parts += ['<div class="cards">', *cards, "</div>", element("p", overview.OVERVIEW_NOTE, "note")]
     texts[_INDEX] = page(name, parts)
     files.write_into(out, {path: text.encode() for path, text in texts.items()}, prune=True)
@@ -123,7 +127,7 @@ def _summary(ranking: Ranking, kind: str = "") -> str:
 
 def _card(view: _View) -> str:
     bundled = builtin().get(view.ranking.board.benchmark)
-    about = ". ".join(filter(None, [bundled and bundled.title, view.label]))
+    about = ". ".join(filter(None, [bundled.title if bundled else "", view.label]))
     heading = f"<h2>{_link(scope(view.ranking), f'{view.stem}.html')}</h2>"
     return f"<section>{heading}{element('p', about, 'note')}{_summary(view.ranking)}</section>\n"
 

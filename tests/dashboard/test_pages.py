@@ -94,8 +94,8 @@ def test_full(full, split):
 def test_first_page_has_each_benchmarks_best():
     shown = text(visit(None))
     assert "A multiword expression (MWE) is" in shown
-    assert "42.2, by Thesis: MTLB-STRUCT, all, Swaminathan (2023)." in shown
-    assert re.search(r"by [^,]+, Scholivet et al. 2026\.", shown)
+    assert "42.2, by Thesis: MTLB-STRUCT, all (in Swaminathan 2023)." in shown
+    assert re.search(r"by \S+ \(in Scholivet et al. 2026;", shown)
     assert re.search(r"semeval-2022-zero-shot eval.*\s+Best scored here", shown)
 
 
@@ -119,7 +119,7 @@ def test_a_ranking_of_several_languages_has_a_column_for_each():
 def test_reported_figures_that_are_left_out_are_named():
     shown = text(visit("ranking", lang=["GA", "DE"]))
     assert "a skipped language counting as 0" in shown
-    assert re.search(r"Highest published figure listed: .*MTLB-STRUCT, .*\(2020\)", shown)
+    assert re.search(r"Highest published figure listed: .*MTLB-STRUCT \(in .* 2020\)", shown)
     assert re.search("Reported, but not on .*Thesis: MTLB-STRUCT, all", shown)
 
 
