@@ -16,7 +16,7 @@ from mwebench.render.table import Cell, Estimate, Percent, Table, for_readers, s
 
 _COLUMN, _PAGE, _HEIGHT = 218, 454, 680
 _GAP, _LINE, _RULES = 8, 11, 28
-_WRAP_AT = (_PAGE, 220, 170, 130)
+_WRAP_AT = (_PAGE, 220, 170, 130, 110, 90)
 _CAPTION_LINE, _CAPTION_SCALE = 14, 11 / 9
 _FLOATS_AT_ONCE = 16
 """LaTeX stops with an error if too many floats wait for a place."""
@@ -74,7 +74,8 @@ def _floats(table: Table) -> Iterator[str]:
 
 def _width(cell: Cell) -> float:
     if isinstance(cell, Estimate):
-        return 32 + (0 if cell.spread is None else 28) + 5 * len(cell.mark)
+        spread = 0 if cell.spread is None else 0.92 * _width(f"±{shown(Percent(cell.spread))}")
+        return 1.15 * _width(shown(Percent(cell.value)).zfill(5)) + spread + _width(cell.mark)
     text = shown(cell) if isinstance(cell, str) else shown(cell).replace("-", "+")
     letters = (one for one in unicodedata.normalize("NFD", text) if not unicodedata.combining(one))
     return sum(_LETTERS.get(letter, _WIDEST_LETTER) for letter in letters)
@@ -87,27 +88,30 @@ def _span(widths: Sequence[float]) -> float:
 def _column_widths(table: Table) -> list[float]:
     """Their own, with long text wrapped as little as lets the table fit the page, if it can."""
     natural = [max(map(_width, cells)) for cells in zip(table.columns, *table.rows, strict=True)]
-    choices = [[min(width, limit) for width in natural] for limit in _WRAP_AT]
-    return next((widths for widths in choices if _span(widths) <= _PAGE), choices[-1])
+    choices = {limit: [min(width, limit) for width in natural] for limit in _WRAP_AT}
+    return next((one for one in choices.values() if _span(one) <= _PAGE), choices[110])
 
 
-def _dealt(widths: Sequence[float], lead: int) -> list[list[int]]:
-    """The columns of each block: as few blocks as fit the page, and about equally wide."""
+def _dealt(table: Table, widths: Sequence[float]) -> list[list[int]]:
+    """The columns of each block: as few blocks as fit the page, cut at the seam or else evenly."""
+    lead = list(range(min(table.lead, len(widths))))
 
-    def within(limit: int) -> list[list[int]]:
-        blocks = [list(range(lead))]
-        for at in range(lead, len(widths)):
-            if len(blocks[-1]) > lead and _span([widths[c] for c in (*blocks[-1], at)]) > limit:
-                blocks.append(list(range(lead)))
+    def within(limit: int, seam: int | None) -> list[list[int]]:
+        blocks = [[*lead]]
+        for at in range(len(lead), len(widths)):
+            is_full = at == seam or _span([widths[c] for c in (*blocks[-1], at)]) > limit
+            if is_full and blocks[-1] != lead:
+                blocks.append([*lead])
             blocks[-1].append(at)
         return blocks
 
-    return min((within(limit) for limit in range(_PAGE % 10, _PAGE + 1, 10)), key=len)
+    limits = range(_PAGE % 10, _PAGE + 1, 10)
+    return min((within(limit, seam) for seam in (table.seam, None) for limit in limits), key=len)
 
 
 def _paged(table: Table, widths: Sequence[float], room: float) -> list[list[_Block]]:
     """The blocks of each float. All the blocks of a float have the same rows."""
-    dealt = _dealt(widths, min(table.lead, len(widths)))
+    dealt = _dealt(table, widths)
 
     def height(cells: Sequence[Cell]) -> int:
         # Ragged lines are seldom full, so text that wraps is given half as many again.

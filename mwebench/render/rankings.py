@@ -160,7 +160,8 @@ def _table(
         ("Notes", [remarks(one) for one in standings]),
     ]
     table = Table.of_columns(name, columns, notes)
-    return table._replace(lead=table.columns.index("System") + 1)
+    seam = next((at for at, heading in enumerate(table.columns) if heading in codes), None)
+    return table._replace(lead=table.columns.index("System") + 1, seam=seam)
 
 
 def _numbered(ranking: Ranking) -> list[tuple[int | None, Sequence[str], Standing]]:

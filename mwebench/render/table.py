@@ -46,7 +46,8 @@ Cell = str | int | float | Percent | Interval | Estimate | None
 class Table(NamedTuple):
     """`rules` are the rows that open a section, and `bold` the rows to stress.
 
-    The first `lead` columns name a row, and are repeated where a wide table is split.
+    The first `lead` columns name a row, and are repeated where a wide table is split. It is best
+    split before the column `seam`.
     """
 
     title: str
@@ -56,6 +57,7 @@ class Table(NamedTuple):
     rules: Sequence[int] = ()
     bold: Sequence[int] = ()
     lead: int = 1
+    seam: int | None = None
 
     @staticmethod
     def of_columns(

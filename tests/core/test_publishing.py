@@ -212,6 +212,7 @@ def test_latex_fits_an_acl_page(cli):
     ]
     texts = [cli(*command, "--format", "latex").stdout for command in commands]
     assert all(re.search(rf"& {code} [&\\]", texts[3]) for code in codes)
+    assert texts[2].count(r"\begin{tabular}") == 1
     captions = re.findall(r"\\caption.*", "".join(texts))
     assert not [one for one in captions if re.search(r"mwebench |-\{\}-", one)]
     rng = random.Random(0)
