@@ -21,6 +21,7 @@ STYLE = (
 .case table tr, .case table th, .case table td { border: 0; background: none !important; }
 .case table th { width: 13rem; text-align: start; vertical-align: baseline; padding: 0 1rem 0 0; }
 .case table td { line-height: 1.75; text-align: start; padding: 0; white-space: normal; }
+@media (max-width: 40rem) { .case table th, .case table td { display: block; width: auto; } }
 .case mark, .mwes mark { color: inherit; font-weight: 600; padding: .05em .25em; border-radius: .25em; }
 .case mark.gold { background: #E69F0045; border-bottom: 2px solid #E69F00; }
 .case mark.predicted { background: #56B4E945; border-bottom: 2px dashed #0072B2; }
