@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test speed leaderboard browser-test slurm-test docs
+.PHONY: demo test speed leaderboard browser-test slurm-test llm-test docs
 
 demo: .venv/core
 	$(BIN)/mwebench demo
@@ -27,6 +27,12 @@ browser-test: .venv/dev
 # Needs Debian's slurm-wlm and munge, and root.
 slurm-test: .venv/dev
 	$(BIN)/pytest -q -m slurm
+
+# Downloads a model of 270 MB, and serves it on this machine.
+llm-test: .venv/dev
+	$(BIN)/pip install --quiet "transformers[serving]"
+	$(BIN)/hf download HuggingFaceTB/SmolLM2-135M-Instruct --include "*.json" --include "*.txt" --include "*.safetensors"
+	$(BIN)/pytest -q -m llm
 
 docs: .venv/core
 	$(BIN)/python docs/make_baseline_results.py

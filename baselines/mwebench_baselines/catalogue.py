@@ -3,6 +3,7 @@
 from mwebench import IDENTIFICATION, IDIOMATICITY
 from mwebench_baselines import configs
 from mwebench_baselines.identification.lemmas import lack_lemmas
+from mwebench_baselines.llm.config import IdentificationConfig, IdiomaticityConfig
 from mwebench_baselines.system import Recipe
 
 _IDENTIFICATION = [
@@ -84,6 +85,8 @@ _IDIOMATICITY = [
     ),
 ]
 
+_LLM = "Prompts a language model on your server. Accuracy unmeasured."
+
 _ENGLISH = ("streusle", "dimsum", "coam")
 _PRESETS: dict[str, dict[str, dict[str, object]]] = {
     "mtlb-struct": {name: {"encoder": configs.ENGLISH_BERT} for name in _ENGLISH},
@@ -104,4 +107,8 @@ RECIPES = [
     )
     for task, rows in ((IDENTIFICATION, _IDENTIFICATION), (IDIOMATICITY, _IDIOMATICITY))
     for name, summary, config, system in rows
+]
+RECIPES += [
+    Recipe("llm", task, _LLM, config, f"mwebench_baselines.llm.{task.name}:Llm")
+    for task, config in ((IDENTIFICATION, IdentificationConfig), (IDIOMATICITY, IdiomaticityConfig))
 ]

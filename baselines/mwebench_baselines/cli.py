@@ -77,6 +77,7 @@ def systems(name: str | None, form: str) -> None:
 @_set
 @click.option("--out", type=_FOLDER, help="For the model and predictions.")
 @click.option("--name", "--save", help="The name to store the result under.")
+@click.option("--dry-run", is_flag=True, help="Count examples, requests and tokens; run nothing.")
 @_replace
 @options.format_option(official=True)
 def run(
@@ -84,6 +85,7 @@ def run(
     sets: Sequence[str],
     device: str,
     out: Path | None,
+    dry_run: bool,
     replace: bool,
     form: str,
     **asked: Any,
@@ -93,6 +95,7 @@ def run(
     from mwebench.render.scores import weights_table
     from mwebench.results.store import Store
     from mwebench.stats.resampling import Resampling
+    from mwebench_baselines.running.dry_run import dry_run_table
     from mwebench_baselines.running.recording import record
     from mwebench_baselines.running.request import Request
     from mwebench_baselines.running.run import carry_out
@@ -100,6 +103,9 @@ def run(
     asked |= {key: language_codes(asked[key]) for key in ("lang", "train_lang")}
     given = options.pairs(sets, "--set") | ({"encoder": encoder} if encoder else {})
     request = Request(**asked, settings=given)
+    if dry_run:
+        show([dry_run_table(request)], form)
+        return
     outputs = carry_out(request, out, device, replace)
     evaluation, draft = record(request, outputs)
     if evaluation:

@@ -89,6 +89,8 @@ class Job:
             if any(map(is_revised, [*inputs, *(load(ref).blind for ref in self.targets)])):
                 data.append("revised")
         models = list(map(settings.model_key, settings.models(self.config).values()))
+        if hasattr(self.config, "run_depends_on"):
+            models.append(self.config.run_depends_on)
         made_of = (
             [_TRAINS_AS_IN, [self.system, values, models, self.seed, data]]
             for values in settings.in_each_version(self.config)

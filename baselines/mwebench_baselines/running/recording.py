@@ -52,6 +52,8 @@ def record(request: Request, outputs: Sequence[Output]) -> Record:
             for output in outputs
             for language, rows in _by_language(output).items()
         }
+        for alignment in alignments.values():
+            alignment.aligner = system.get("aligner")
         gold_notes = [note for one in alignments.values() for note in one.gold.notes]
         evaluation = Evaluation(
             request.task,
@@ -129,6 +131,7 @@ def _data_notes(request: Request, output: Output) -> list[str]:
 def _system_notes(request: Request, outputs: Sequence[Output]) -> list[str]:
     replaced = request.description["substitutions"].items()
     notes = [f"Not the paper's model: {setting} is {model}." for setting, model in replaced]
+    notes += [f"{one.target}: {said}" for one in outputs if (said := one.details.get("caveat"))]
     if any("epoch chosen on dev" in one.details and one.target in one.job.dev for one in outputs):
         notes.append(
             "The epoch was chosen on this split, as published, so the score is optimistic."

@@ -124,6 +124,7 @@ class Request:
             "extra": ", ".join(Path(extra).name for extra in self.extra),
             "configuration": dataclasses.asdict(self.config),
             "substitutions": settings.substitutions(self.config),
+            **getattr(self.config, "entry_description", {}),
         }
 
     @property

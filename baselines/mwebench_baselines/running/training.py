@@ -44,7 +44,8 @@ def execute(folder: RunFolder, device: str = "auto", keep_model: bool = True) ->
         predictions = model_folder.predict(system, loaded.blind)
         for note in loaded.data.doubts():
             tell(note)
-        folder.write(target, loaded.data.standoff(predictions, target.declaration), details)
+        facts = details | getattr(system, "prediction_facts", {})
+        folder.write(target, loaded.data.standoff(predictions, target.declaration), facts)
     shutil.rmtree(folder.checkpoints, ignore_errors=True)
 
 

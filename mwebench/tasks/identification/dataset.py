@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from mwebench.base.faults import counted, listed, refusal, refuse_any
+from mwebench.base.home import tell
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
@@ -17,6 +18,7 @@ from mwebench.tasks.corrections import earlier_places
 from mwebench.tasks.gold import Dataset, Hashes
 from mwebench.tasks.identification import placing, sentences
 from mwebench.tasks.identification.annotations import annotations_of
+from mwebench.tasks.identification.answers import Answer, Answers, Quoted
 from mwebench.tasks.identification.corpus import MWE, Corpus, Mwes
 from mwebench.tasks.identification.formats.registry import corpus_format, read_corpus
 from mwebench.tasks.identification.gold import CorpusGold
@@ -118,7 +120,7 @@ class CorpusDataset(Dataset):
         return CorpusGold(self, corpus, self.format, known, files, main_metric)
 
     def standoff(
-        self, predictions: Sequence[Sequence[MWE]], benchmark: Benchmark | None = None
+        self, predictions: Sequence[Sequence[MWE | Quoted]], benchmark: Benchmark | None = None
     ) -> str:
         mwes = in_official_categories(self._placed(predictions), benchmark)
         return placing.to_standoff(self.corpus, mwes)
@@ -139,14 +141,26 @@ class CorpusDataset(Dataset):
         return placing.to_standoff(new, placing.from_lists(new, [lists[at] for at in places]))
 
     def annotated_file(
-        self, predictions: Sequence[Sequence[MWE]], setting: str | None = None
+        self, predictions: Sequence[Sequence[MWE | Quoted]], setting: str | None = None
     ) -> bytes:
         return self.with_mwes(self._placed(predictions))
 
-    def _placed(self, predictions: Sequence[Sequence[MWE]]) -> Mwes:
-        """A system's MWEs on the tokens, less those that this format cannot hold."""
-        held = [self.format.expressible(mwes) if mwes else () for mwes in predictions]
-        return placing.from_lists(self.corpus, placing.with_file_ids(self.corpus, held))
+    def _placed(self, predictions: Sequence[Sequence[MWE | Quoted]]) -> Mwes:
+        """A system's MWEs on the tokens, less those that this format cannot hold.
+
+        Strings are placed as those of a file are: one that is not found is a wrong prediction.
+        """
+        given = ([mwe for mwe in mwes if not isinstance(mwe, Quoted)] for mwes in predictions)
+        held = [self.format.expressible(mwes) if mwes else () for mwes in given]
+        lists = placing.with_file_ids(self.corpus, held)
+        strings = [[mwe for mwe in mwes if isinstance(mwe, Quoted)] for mwes in predictions]
+        if not any(strings):
+            return placing.from_lists(self.corpus, lists)
+        answers = [Answer([*mwes, *own]) for mwes, own in zip(lists, strings, strict=False)]
+        placed = Answers("the system's answers", answers).place(self.with_contractions)
+        for note in placed.notes:
+            tell(note)
+        return placed.mwes
 
     def with_mwes(self, mwes: Mwes, official: bool = False) -> bytes:
         """The file with these MWEs for its own; if `official`, as a shared task takes it."""

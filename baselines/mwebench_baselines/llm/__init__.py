@@ -1,0 +1,1 @@
+"""The `llm` system: a prompted language model behind an OpenAI-compatible server."""
