@@ -105,7 +105,7 @@ def submissions_in(connection: sa.Connection) -> list[Submission]:
     number = sa.func.row_number().over(partition_by=columns.team, order_by=columns.id)
     query = sa.select(*columns[Submission._fields[:-1]], number.label("number"))
     found = (
-        Submission(**row._asdict() | {"received_at": datetime.fromisoformat(row.received_at)})
+        Submission._make(row)._replace(received_at=datetime.fromisoformat(row.received_at))
         for row in connection.execute(query)
     )
     return sorted(found, key=lambda one: (one.received_at, one.id))

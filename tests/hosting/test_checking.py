@@ -206,3 +206,18 @@ def test_downloads_hold_no_gold_that_is_still_scored_on():
     assert offered(add_phase(hosted_task(), "practice", "dev", 0)) == ["AA/train.cupt", blind]
     after_practice = add_phase(hosted_task(), "practice", "dev", -3)
     assert offered(after_practice) == ["AA/train.cupt", "AA/dev.cupt", blind]
+
+
+def test_labels_apart_from_their_text(cli):
+    """The gold is sorted by label, which the blind file must not be."""
+    inputs = "".join(f"{line.rpartition(',')[0]}\n" for line in uses(ROWS).splitlines())
+    gold = labels(sorted(ROWS, key=lambda row: row[2]))
+    task = uses_task({"test.csv": gold, "text.csv": inputs}, ["EN", "PT"], hidden="false")
+    cli("host", "check", edit(task, "seen = []", 'seen = []\ninputs = "text.csv"'))
+    assert Path("blind/test.blind.csv").read_text() == inputs
+    submit(task, add_team(task, "a"), labels([(1, "EN", 0), *ROWS[1:]]))
+    assert shown(task)["a"] < 1
+    write("task/test.csv", labels(ROWS[1:]))
+    edit("task/text.csv", "1,EN,idiom 1,Use 1.\n", "")
+    cli("host", "rescore", task)
+    assert shown(task) == {"a": 1}
