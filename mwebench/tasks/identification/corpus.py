@@ -81,6 +81,11 @@ class Column:
         places = ranges(starts, self.offsets[tokens + 1] - starts)
         return Column(np.frombuffer(self.data, np.uint8)[places].tobytes())
 
+    def where(self, is_kept: Bools) -> "Column":
+        """As `select`, and quicker where most cells are kept."""
+        data = np.frombuffer(self.data, np.uint8)
+        return Column(data[is_kept.repeat(np.diff(self.offsets))].tobytes())
+
     def cells(self) -> list[bytes]:
         return self.data.split(b"\t")[:-1]
 
@@ -244,7 +249,7 @@ class Corpus:
             return Words(self.starts, self.ids, self.lines, self.forms, None)
         kept = np.flatnonzero(~nodes)
         starts = offsets_of(~nodes)[self.starts]  # type: ignore[arg-type]
-        return Words(starts, self.ids[kept], self.lines[kept], self.forms.select(kept), kept)
+        return Words(starts, self.ids[kept], self.lines[kept], self.forms.where(~nodes), kept)
 
     @property
     def is_blind(self) -> bool:

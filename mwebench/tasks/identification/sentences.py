@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mwebench.base.arrays import numbered
+from mwebench.base.arrays import Ints
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.stats.metrics import UNLABELED
-from mwebench.tasks.identification.corpus import MWE, NODE, Corpus, Mwes
+from mwebench.tasks.identification.corpus import MWE, NODE, Column, Corpus, Mwes
 
 COLUMNS = ("LEMMA", "UPOS", "HEAD", "DEPREL")
 """What `sentences_of` reads besides the forms."""
@@ -35,7 +35,7 @@ def sentences_of(
 ) -> list[Sentence]:
     """The corpus's sentences, with these MWEs on its tokens or with none."""
     forms, lemmas, tags, relations = (
-        _cells(corpus, name) for name in ("FORM", "LEMMA", "UPOS", "DEPREL")
+        tuple(_column(corpus, name).strings()) for name in ("FORM", "LEMMA", "UPOS", "DEPREL")
     )
     if "_" in lemmas or "" in lemmas:
         pairs = zip(forms, lemmas, strict=True)
@@ -64,19 +64,30 @@ def by_position(corpus: Corpus, mwes: Mwes) -> list[list[MWE]]:
     return lists
 
 
-def _cells(corpus: Corpus, name: str) -> tuple[str, ...]:
+def _column(corpus: Corpus, name: str) -> Column:
     """One column's cell for each word."""
     if name not in corpus.columns:
-        return ("_",) * len(corpus.words.ids)
-    column, tokens = corpus.columns[name], corpus.words.tokens
-    return tuple((column if tokens is None else column.select(tokens)).strings())
+        return Column(b"_\t" * len(corpus.words.ids))
+    column = corpus.columns[name]
+    return column if corpus.words.tokens is None else column.where(corpus.ids % NODE == 0)
+
+
+def _numbers(column: Column) -> Ints:
+    """Each cell as a number, or -1 unless it is one to six digits."""
+    digits = np.frombuffer(column.data, np.uint8).astype(np.int64) - ord("0")
+    starts, sizes = column.offsets[:-1], np.diff(column.offsets) - 1
+    numbers, is_number = np.zeros_like(sizes), (sizes > 0) & (sizes < 7)
+    for place in range(min(sizes.max(initial=0), 6)):
+        longer = np.flatnonzero(sizes > place)
+        digit = digits[starts[longer] + place]
+        is_number[longer] &= (digit >= 0) & (digit <= 9)
+        numbers[longer] = numbers[longer] * 10 + digit
+    return np.where(is_number, numbers, -1)
 
 
 def _heads(corpus: Corpus) -> tuple[int, ...]:
     """The place in its sentence of each word's head."""
-    words = corpus.words
-    texts, text = numbered(_cells(corpus, "HEAD"))
-    ids = np.array([int(t) if t.isdecimal() and len(t) < 7 else -1 for t in texts], np.int64)[text]
+    words, ids = corpus.words, _numbers(_column(corpus, "HEAD"))
     sentence = np.arange(len(corpus)).repeat(np.diff(words.starts))
     keys = ids * NODE
     if corpus.shifts is not None:

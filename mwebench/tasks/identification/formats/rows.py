@@ -4,7 +4,12 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
+
+from mwebench.base.arrays import Ints
 from mwebench.base.sources import Source
 from mwebench.tasks.identification import placing
 from mwebench.tasks.identification.corpus import Corpus, Mwes
@@ -26,6 +31,17 @@ _SENTENCE_ID = re.compile(rb"#\s*(source_)?sent_id\s*=(.*)")
 _PADDING = b"\xef\xbb\xbf \t"
 
 
+class Prefilled(NamedTuple):
+    """A file in which only these `tokens` are still to fill.
+
+    `bounds` cut it into pieces: in turn lines that are still to look at, and finished rows.
+    """
+
+    content: bytes
+    tokens: Ints
+    bounds: list[int]
+
+
 class RowFormat(CorpusFormat):
     """Its annotations are a run of columns, which a subclass fills."""
 
@@ -43,31 +59,36 @@ class RowFormat(CorpusFormat):
         """The `# global.columns` line that a refilled file needs, if it needs one."""
         return None
 
+    def prefilled(self, content: bytes, corpus: Corpus, mwes: Mwes | None) -> Prefilled:
+        """Fill the rows that can be filled all at once, which spares `refill` a look at each."""
+        return Prefilled(content, np.arange(len(corpus.ids)), [0, len(content)])
+
     def refill(self, source: Source, corpus: Corpus, mwes: Mwes | None, official: bool) -> bytes:
         """Nothing changes but the annotations: not even line ends."""
         cells, for_others = self.annotations(corpus, mwes)
-        annotations, columns = iter(cells), self.annotation_columns(corpus)
+        content, tokens, bounds = self.prefilled(source.read(), corpus, mwes)
+        annotations, columns = map(cells.__getitem__, tokens.tolist()), self.annotation_columns(corpus)
         header, id_column = self.header_for(corpus, official), corpus.header.index("ID")
         has_nodes = self.layout.keeps_empty_nodes
-        lines = []
-        for line in source.read().splitlines(keepends=True):
+
+        def changed(line: bytes) -> bytes:
             text = line.rstrip()
             if text[:1] in _PADDING:
                 text = text.removeprefix(_PADDING[:3]).lstrip()
+            if not text:
+                return line
             if text[:1] == b"#":
-                if not (official and not _HARMLESS.match(text)) and not (
-                    header and HEADER.match(text)
-                ):
-                    lines.append(line)
-            elif text:
-                row = text.split(b"\t")
-                key = row[id_column]
-                is_token = key.isdigit() or (b"-" not in key and (has_nodes or b"." not in key))
-                row[columns] = [next(annotations) if is_token else for_others]
-                lines.append(line.replace(text, b"\t".join(row), 1))
-            else:
-                lines.append(line)
-        content = b"".join(lines)
+                is_unsafe = official and not _HARMLESS.match(text)
+                return b"" if is_unsafe or (header and HEADER.match(text)) else line
+            row = text.split(b"\t")
+            key = row[id_column]
+            is_token = key.isdigit() or (b"-" not in key and (has_nodes or b"." not in key))
+            row[columns] = [next(annotations) if is_token else for_others]
+            return line.replace(text, b"\t".join(row), 1)
+
+        pieces = [content[start:end] for start, end in pairwise(bounds)]
+        pieces[::2] = [b"".join(map(changed, one.splitlines(keepends=True))) for one in pieces[::2]]
+        content = b"".join(pieces)
         if not header:
             return content
         mark, ending = source.head[:3], b"\r\n" if b"\r\n" in source.head else b"\n"
