@@ -1,7 +1,6 @@
 """`mwebench systems`, `run`, `predict` and `experiment`."""
 
 import dataclasses
-import gc
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -21,9 +20,6 @@ _set = click.option(
     "--set", "sets", multiple=True, metavar="KEY=VALUE", help="A setting; repeatable."
 )
 _replace = click.option("--replace", is_flag=True, help="Overwrite a result of the same name.")
-
-# A corpus is millions of small objects with no cycles, which the collector would keep going over.
-gc.set_threshold(1_000_000)
 
 
 @click.command()

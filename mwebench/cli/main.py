@@ -1,5 +1,6 @@
 """The `mwebench` command. Each subcommand's module is loaded only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -66,6 +67,10 @@ def main() -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # They make many small objects and no cycles, so collecting would only cost time.
         gc.disable()
+    elif sys.argv[1:2] in (["run"], ["predict"], ["experiment"]):
+        # A corpus is millions of small objects: go over them seldom, and not again on leaving.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     cli(prog_name="mwebench")

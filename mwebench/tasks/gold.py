@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
+from mwebench.base.arrays import digest
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
 from mwebench.stats.counts import Counts
@@ -88,6 +89,10 @@ class Dataset(ABC):
 
     def require_text(self) -> None:  # noqa: B027  Most formats cannot lack it.
         """Refuse a file that a system could not read, such as one of labels alone."""
+
+    def inputs_hash(self) -> str:
+        """A hash of all that the blind examples hold."""
+        return digest("\n".join(map(repr, self.examples(blind=True))).encode())
 
     def require_ids(self) -> None:  # noqa: B027  Most formats need none.
         """Refuse a file whose predictions could not be told apart in the official files."""

@@ -175,10 +175,12 @@ class Task(ABC):
         language: str | None = None,
         text: Source | None = None,
         labels: bool = True,
+        for_systems: bool = False,
     ) -> Dataset:
         """Read a gold, training or blind file. `language` is for examples that name none.
 
         `text` is the file of inputs that goes with it. Without `labels`, any are ignored.
+        `for_systems` says that its `examples` will be wanted, which may spare reading it twice.
         """
 
     @abstractmethod

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -60,6 +60,7 @@ class Loaded:
 
     task: Task
     data: Dataset
+    _hashes: dict[frozenset[int], str] = field(default_factory=dict)
 
     @cached_property
     def examples(self) -> Sequence[Any]:
@@ -67,24 +68,33 @@ class Loaded:
 
     @cached_property
     def hash(self) -> str:
-        return content_hash(self.examples)
+        return self.hash_without(frozenset())
+
+    def hash_without(self, places: frozenset[int]) -> str:
+        """The hash of the other examples. Entries and finished runs are recognised by it."""
+        if places not in self._hashes:
+            texts = list(map(repr, self.examples))
+            for unwanted in {places, frozenset[int]()} - self._hashes.keys():
+                kept = [text for at, text in enumerate(texts) if at not in unwanted]
+                self._hashes[unwanted] = digest("\n".join(kept).encode())
+        return self._hashes[places]
 
     @cached_property
     def blind(self) -> Sequence[Any]:
         return self.data.examples(blind=True)
 
     @cached_property
-    def blind_hash(self) -> str:
-        return content_hash(self.blind)
+    def inputs_hash(self) -> str:
+        return self.data.inputs_hash()
+
+    @cached_property
+    def former_inputs_hash(self) -> str:
+        """What 0.2.0 named a run's outputs by. For a corpus it is much slower."""
+        return Dataset.inputs_hash(self.data)
 
     @cached_property
     def texts(self) -> list[str]:
         return self.data.texts()
-
-
-def content_hash(examples: Sequence[Any]) -> str:
-    """Entries and finished runs are recognised by this, so it must never change."""
-    return digest("\n".join(map(repr, examples)).encode())
 
 
 def load(ref: DataRef) -> Loaded:
@@ -103,7 +113,7 @@ def _load(ref: DataRef, stamp: tuple[tuple[Path, int], ...]) -> Loaded:
     else:
         source = Source.of(ref.path)
         task = task_of_file(source)
-        data = task.read_dataset(source, ref.language)
+        data = task.read_dataset(source, ref.language, for_systems=True)
         data = data.only(ref.language) if ref.language else data
     data.require_text()
     return Loaded(task, _cut(data, ref.portion) if ref.portion else data)

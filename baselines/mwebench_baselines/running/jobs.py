@@ -10,7 +10,7 @@ from mwebench.base.arrays import digest
 from mwebench.base.faults import Fault, InputError, collecting, refusal
 from mwebench.tasks.interface import Task
 from mwebench_baselines import settings
-from mwebench_baselines.running.datasets import REST, DataRef, content_hash, load
+from mwebench_baselines.running.datasets import REST, DataRef, load
 from mwebench_baselines.system import Recipe, find_recipe
 
 # The last version in which the same system and settings came to train a different model.
@@ -25,11 +25,7 @@ class TrainingSet(NamedTuple):
     examples: Sequence[Any]
     dropped: int
     unannotated: int
-
-    @property
-    def hash(self) -> str:
-        is_whole = not (self.dropped or self.unannotated)
-        return load(self.ref).hash if is_whole else content_hash(self.examples)
+    hash: str
 
 
 @dataclass(frozen=True)
@@ -74,9 +70,10 @@ class Job:
             blank, repeats = loaded.data.unannotated(), set()
             if texts := set().union(*(load(other).texts for other in self._kept_out_of(ref))):
                 repeats = {at for at, text in enumerate(loaded.texts) if text in texts} - blank
-            unwanted = blank | repeats
+            unwanted = frozenset(blank | repeats)
             kept = [one for at, one in enumerate(loaded.examples) if at not in unwanted]
-            found.append(TrainingSet(ref, kept, len(repeats), len(blank)))
+            sizes = len(repeats), len(blank)
+            found.append(TrainingSet(ref, kept, *sizes, loaded.hash_without(unwanted)))
         return found
 
     @cached_property

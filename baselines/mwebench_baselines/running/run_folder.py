@@ -116,7 +116,12 @@ class RunFolder(NamedTuple):
         return None
 
     def _output(self, target: DataRef) -> Path:
-        return self.path / "outputs" / f"{load(target).blind_hash}.json"
+        loaded, folder = load(target), self.path / "outputs"
+        path = folder / f"{loaded.inputs_hash}.json"
+        if path.exists() or not folder.exists():
+            return path
+        former = folder / f"{loaded.former_inputs_hash}.json"
+        return former if former.exists() else path
 
 
 def _others(folder: Path, ours: list[Path]) -> list[Path]:

@@ -52,7 +52,7 @@ def execute(folder: RunFolder, device: str = "auto", keep_model: bool = True) ->
 def _train(job: Job, setup: Setup) -> tuple[System, dict[str, Any]]:
     """The trained system, and the details that its model folder and entry record."""
     system, corpora = job.recipe.build(job.config, setup), []
-    for ref, examples, dropped, unannotated in job.training:
+    for ref, examples, dropped, unannotated, _ in job.training:
         size = {"size": len(examples), "dropped": dropped}
         corpora.append({"data": str(ref), **size, "hash": load(ref).hash})
         if dropped:

@@ -81,10 +81,13 @@ class Column:
         places = ranges(starts, self.offsets[tokens + 1] - starts)
         return Column(np.frombuffer(self.data, np.uint8)[places].tobytes())
 
-    def where(self, is_kept: Bools) -> "Column":
-        """As `select`, and quicker where most cells are kept."""
-        data = np.frombuffer(self.data, np.uint8)
-        return Column(data[is_kept.repeat(np.diff(self.offsets))].tobytes())
+    def without(self, tokens: Ints) -> "Column":
+        """All cells but a few, whose places rise."""
+        starts, ends = (
+            [0, *self.offsets[tokens + 1].tolist()],
+            [*self.offsets[tokens].tolist(), None],
+        )
+        return Column(b"".join([self.data[a:b] for a, b in zip(starts, ends, strict=True)]))
 
     def cells(self) -> list[bytes]:
         return self.data.split(b"\t")[:-1]
@@ -249,7 +252,8 @@ class Corpus:
             return Words(self.starts, self.ids, self.lines, self.forms, None)
         kept = np.flatnonzero(~nodes)
         starts = offsets_of(~nodes)[self.starts]  # type: ignore[arg-type]
-        return Words(starts, self.ids[kept], self.lines[kept], self.forms.where(~nodes), kept)
+        forms = self.forms.without(np.flatnonzero(nodes))
+        return Words(starts, self.ids[kept], self.lines[kept], forms, kept)
 
     @property
     def is_blind(self) -> bool:

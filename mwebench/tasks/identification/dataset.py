@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mwebench.base.arrays import digest
 from mwebench.base.faults import counted, listed, refusal, refuse_any
 from mwebench.base.home import tell
 from mwebench.base.languages import UNKNOWN_LANGUAGE
@@ -32,12 +33,22 @@ _PLAIN = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("“”‘’", "\"\
 class CorpusDataset(Dataset):
     """One language's sentences. `corpus` has only the columns that scoring needs."""
 
-    def __init__(self, source: Source, language: str | None = None, labels: bool = True) -> None:
+    def __init__(
+        self,
+        source: Source,
+        language: str | None = None,
+        labels: bool = True,
+        for_systems: bool = False,
+    ) -> None:
         self.sources = (source,)
         self.language = language or UNKNOWN_LANGUAGE
         self.format = corpus_format(source)
         # What is not going to be scored against is read for a system, and so in full at once.
-        self.corpus = read_corpus(source, ("LEMMA",) if labels else sentences.COLUMNS)
+        self.corpus = read_corpus(
+            source, sentences.COLUMNS if for_systems or not labels else ("LEMMA",)
+        )
+        if for_systems:
+            self._full = self.corpus
         if labels:
             refuse_any(self.corpus.faults)
         else:
@@ -84,6 +95,11 @@ class CorpusDataset(Dataset):
 
     def annotations(self) -> list[Annotated]:
         return annotations_of(self.corpus, self.sentence_ids(), self.language)
+
+    def inputs_hash(self) -> str:
+        full = self._full
+        columns = (full.columns[name].data for name in sorted(full.columns))
+        return digest(self.language.encode(), full.starts, full.ids, *columns)
 
     def unannotated(self) -> set[int]:
         """Sentences with `_` on some words and no MWE."""

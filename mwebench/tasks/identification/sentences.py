@@ -69,7 +69,9 @@ def _column(corpus: Corpus, name: str) -> Column:
     if name not in corpus.columns:
         return Column(b"_\t" * len(corpus.words.ids))
     column = corpus.columns[name]
-    return column if corpus.words.tokens is None else column.where(corpus.ids % NODE == 0)
+    if corpus.words.tokens is None:
+        return column
+    return column.without(np.flatnonzero(corpus.ids % NODE))
 
 
 def _numbers(column: Column) -> Ints:

@@ -72,8 +72,9 @@ class Identification(Task):
         language: str | None = None,
         text: Source | None = None,
         labels: bool = True,
+        for_systems: bool = False,
     ) -> CorpusDataset:
-        return CorpusDataset(source, language, labels)
+        return CorpusDataset(source, language, labels, for_systems)
 
     def read_predictions(self, source: Source) -> list[MwePrediction]:
         form, read = read_prediction(source)

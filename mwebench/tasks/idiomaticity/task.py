@@ -48,6 +48,7 @@ class Idiomaticity(Task):
         language: str | None = None,
         text: Source | None = None,
         labels: bool = True,
+        for_systems: bool = False,
     ) -> UseDataset:
         return read_uses(source, language, text, labels)
 

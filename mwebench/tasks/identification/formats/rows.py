@@ -67,7 +67,10 @@ class RowFormat(CorpusFormat):
         """Nothing changes but the annotations: not even line ends."""
         cells, for_others = self.annotations(corpus, mwes)
         content, tokens, bounds = self.prefilled(source.read(), corpus, mwes)
-        annotations, columns = map(cells.__getitem__, tokens.tolist()), self.annotation_columns(corpus)
+        annotations, columns = (
+            map(cells.__getitem__, tokens.tolist()),
+            self.annotation_columns(corpus),
+        )
         header, id_column = self.header_for(corpus, official), corpus.header.index("ID")
         has_nodes = self.layout.keeps_empty_nodes
 
