@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mwebench.api.comparing import compare as compare
     from mwebench.api.datasets import Examples as Examples
     from mwebench.api.datasets import dataset as dataset
+    from mwebench.api.loading import load as load
     from mwebench.api.mistakes import Errors as Errors
     from mwebench.api.mistakes import errors as errors
     from mwebench.api.ranking import Ranking as Ranking
@@ -48,6 +49,7 @@ _MODULES = {
     "compute_metrics": "api.trainer",
     "dataset": "api.datasets",
     "errors": "api.mistakes",
+    "load": "api.loading",
     "rank": "api.ranking",
     "save": "api.saving",
     "score": "api.scoring",

@@ -1,5 +1,7 @@
 """The entry script. A server that hosts a task has only the pages that cannot reach its gold."""
 
+from importlib.util import find_spec
+
 import streamlit as st
 
 from mwebench_dashboard import address, server, widgets
@@ -14,6 +16,8 @@ PAGES = {
     "score": "Score a file",
     "benchmarks": "Benchmarks",
 }
+if all(map(find_spec, ["sentencex", "torch", "transformers"])):
+    PAGES["try_it"] = "Try it"
 HOSTED_PAGES = {"ranking": "Ranking", "submit": "Submit", "rules": "Rules"}
 
 st.set_page_config(page_title="mwebench", layout="wide")

@@ -27,6 +27,7 @@ _COMMANDS = {
     "systems": "mwebench_baselines.cli",
     "run": "mwebench_baselines.cli",
     "predict": "mwebench_baselines.cli",
+    "tag": "mwebench_baselines.tagging.cli",
     "experiment": "mwebench_baselines.cli",
     "leaderboard": "mwebench_dashboard.cli",
     "host": "mwebench.cli.host",

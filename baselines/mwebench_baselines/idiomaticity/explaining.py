@@ -6,6 +6,7 @@ from mwebench.base.faults import refusal
 from mwebench.render.table import Table
 from mwebench.tasks.gold import Dataset
 from mwebench.tasks.idiomaticity.labels import CLASSES
+from mwebench.tasks.idiomaticity.locating import occurs
 
 
 def explanation(system: Any, name: str, data: Dataset, key: str) -> Table:
@@ -16,6 +17,9 @@ def explanation(system: Any, name: str, data: Dataset, key: str) -> Table:
     if use is None:
         remedy = "Give an ID, or without IDs a row's number."
         raise refusal(f"there is no row {key}", remedy, data.name)
+    if not occurs(use.mwe, use.target):
+        cause = f"the expression of row {key} is not in its sentence"
+        raise refusal(cause, "Spell it as the sentence does.", data.name)
     (verdict,) = system.predict([use])
     rows = sorted(system.explain(use), key=lambda row: -abs(row[2]))
     notes = [

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from mwebench.base.arrays import Floats, Ints
 from mwebench.base.faults import refusal
@@ -26,6 +25,9 @@ class Logistic(NamedTuple):
 
     @staticmethod
     def fit(inputs: Floats, uses: Sequence[Use]) -> "Logistic":
+        # scikit-learn takes a second to import, and prediction does without it.
+        from sklearn.linear_model import LogisticRegression
+
         labels = labels_of(uses)
         known = ~np.isnan(inputs)
         means = np.nansum(inputs, 0) / known.sum(0).clip(min=1)

@@ -10,8 +10,6 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
-from scipy import special
-from sklearn.linear_model import LogisticRegression
 
 from mwebench.base.arrays import Floats
 from mwebench.tasks.idiomaticity.dataset import Use
@@ -74,7 +72,7 @@ def expression_shifts(uses: Sequence[Use], odds: Floats, variance: float) -> dic
     shifts = np.zeros(len(names))
     # The slope of the log-posterior falls as a shift grows, so bisection finds its zero.
     for step in 0.5 ** np.arange(-4, 16):
-        errors = np.bincount(which, labels - special.expit(odds + shifts[which]))
+        errors = np.bincount(which, labels - _logistic(odds + shifts[which]))
         shifts += step * np.sign(variance * errors - shifts)
     return dict(zip(names.tolist(), shifts.tolist(), strict=True))
 
@@ -90,6 +88,8 @@ class Span:
         self.shifts: dict[str, float] = {}
 
     def fit(self, train: Sequence[Use], dev: Dev[Use] | None) -> None:
+        from sklearn.linear_model import LogisticRegression
+
         check_models(self.config)
         weights = row_weights(train)
         self.learnt = {}
@@ -107,7 +107,7 @@ class Span:
                 uses = examples[start : start + _ROWS_AT_ONCE]
                 odds = self._inputs(uses, VectorReader.read) @ self.learnt["weights"]
                 odds += [self.shifts.get(_expression(use), 0) for use in uses]
-                verdicts += map(Verdict.of, special.expit(odds + self.learnt["intercept"]))
+                verdicts += map(Verdict.of, _logistic(odds + self.learnt["intercept"]))
                 advance(len(uses))
         return verdicts
 
@@ -144,6 +144,10 @@ class Span:
             self.learnt[name] = np.stack([values.mean(0), scale])
         mean, scale = self.learnt[name]
         return (values - mean) * scale  # type: ignore[no-any-return]
+
+
+def _logistic(odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -odds))  # type: ignore[no-any-return]
 
 
 def _expression(use: Use) -> str:

@@ -15,6 +15,7 @@ from mwebench.tasks.idiomaticity.locating import locate, words_of
 from mwebench_baselines.idiomaticity.cache import cached
 from mwebench_baselines.neural.device import Device
 from mwebench_baselines.neural.network import Batch, Encoder, Head, Item, Network
+from mwebench_baselines.neural.starting import cast_but_vocabulary, published_tokenizer
 
 Vectors = NDArray[np.float16]
 Depths = Sequence[tuple[float, float]]
@@ -110,8 +111,8 @@ class VectorReader:
 
     @cached_property
     def _loaded(self) -> tuple[Encoder, Network]:
-        encoder = Encoder.load(self.name, self.setting)
-        encoder.model.to(self.device.dtype)
+        encoder = Encoder.load(self.name, self.setting, published_tokenizer(self.name))
+        cast_but_vocabulary(encoder.model, self.device.dtype)
         head = _Bands(self.depths, encoder.model.config.num_hidden_layers)
         return encoder, _EveryLayer(encoder, head, self.device)
 

@@ -56,15 +56,20 @@ class Encoder:
     pooler: Mapping[str, Tensor] | None
 
     @staticmethod
-    def load(name: str, setting: str = "encoder") -> "Encoder":
-        """`name` is a folder or a model of the hub, which the setting called `setting` gave."""
+    def load(name: str, setting: str = "encoder", tokenizer: Any = None) -> "Encoder":
+        """`name` is a folder or a model of the hub, which the setting called `setting` gave.
+
+        `tokenizer` is the model's own, if that is loaded already.
+        """
         load_model = transformers.AutoModel.from_pretrained
         model = pretrained(load_model, name, setting, dtype=torch.float32)
         # A corpus word spelt like a special token is just a word.
         options = {"split_special_tokens": True}
         if model.config.model_type in _MARK_SPACES:
             options["add_prefix_space"] = True
-        tokenizer = pretrained(transformers.AutoTokenizer.from_pretrained, name, setting, **options)
+        if tokenizer is None:
+            load_tokenizer = transformers.AutoTokenizer.from_pretrained
+            tokenizer = pretrained(load_tokenizer, name, setting, **options)
         if model.config.is_encoder_decoder or tokenizer.pad_token_id is None:
             raise refusal(f"{name} is not an encoder like BERT", f"Give another as {setting}.")
         pooler = model.pooler.dense.state_dict() if model.config.model_type == "bert" else None

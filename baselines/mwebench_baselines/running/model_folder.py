@@ -1,7 +1,9 @@
 """A trained system as a folder of JSON and safetensors, and applying it to a user's file."""
 
 import dataclasses
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -59,6 +61,19 @@ def save(
         write_json(scratch / _ABOUT, {**about, **contents, "files": [*names, _ABOUT]})
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Importing torch and transformers makes millions of objects, and no garbage to look for."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def load(folder: Path, device: str) -> tuple[System, dict[str, Any]]:
     """The system and its system.json, from a model folder or from the run's folder around it."""
     folder = folder / "model" if (folder / "model" / _ABOUT).is_file() else folder
@@ -79,6 +94,16 @@ def load(folder: Path, device: str) -> tuple[System, dict[str, Any]]:
 def job_of(folder: Path) -> str | None:
     """The id of the job that trained the model, or None if this is no model folder."""
     return _about_if_any(folder).get("details", {}).get("job")  # type: ignore[no-any-return]
+
+
+def trained_on(language: str, task: str) -> dict[Path, str]:
+    """The model folders in the home that have learnt a language, each with its system's name."""
+    found = {folder: _about_if_any(folder) for folder in (home() / "models").glob("*/model")}
+    return {
+        folder: about["system"]
+        for folder, about in found.items()
+        if about.get("task") == task and language in about["details"]["languages"]
+    }
 
 
 def files_of(folder: Path) -> list[Path]:

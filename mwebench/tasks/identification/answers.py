@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,25 @@ class Answer(NamedTuple):
     words: Sequence[str] | None = None
     text: str | None = None
     line: int | None = None
+
+    def for_words(self, forms: Sequence[str]) -> "Answer":
+        """A tagger of raw `text` splits it its own way. If not into `forms`, MWEs become strings."""
+        words = self.words
+        if not (self.text and words) or self.tags is not None or list(words) == list(forms):
+            return self
+        mwes = [_quoted(mwe, words) if isinstance(mwe, MWE) else mwe for mwe in self.mwes]
+        return self._replace(mwes=mwes, words=None)
+
+
+def _quoted(mwe: MWE, words: Sequence[str]) -> MWE | Quoted:
+    numbers = [word for word in mwe.words if isinstance(word, int) and 0 < word <= len(words)]
+    if len(numbers) < len(mwe.words):
+        return mwe
+    numbers.sort()
+    text = words[numbers[0] - 1]
+    for before, number in pairwise(numbers):
+        text += (" " if number == before + 1 else " ... ") + words[number - 1]
+    return Quoted(text, mwe.category)
 
 
 class Placed(NamedTuple):
@@ -108,6 +128,8 @@ class Answers:
         dropped = strings = unmatched = ambiguous = 0
         for at, answer in enumerate(self.sentences):
             start, end = bounds[at], bounds[at + 1]
+            if answer.text and answer.words:
+                answer = answer.for_words(corpus.words.forms.text(start, end))
             self._check(answer, at, corpus, start, end, at in contractions)
             found = [mwe for mwe in answer.mwes if isinstance(mwe, MWE)]
             by_place: list[MWE] = []

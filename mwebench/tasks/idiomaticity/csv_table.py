@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -11,14 +10,13 @@ from functools import partial
 from operator import itemgetter
 
 from mwebench.base import limits
+from mwebench.base.encodings import encoding_of
 from mwebench.base.faults import Fault, listed, refusal, refuse_any
-from mwebench.base.home import tell
 from mwebench.base.sources import Source
 from mwebench.tasks.interface import Format
 
 COLUMNS = ("ID", "DataID", "Language", "Setting", "Label", "MWE", "Previous", "Target", "Next")
 _CANONICAL = {name.casefold(): name for name in COLUMNS}
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _TITLE_ROWS = 20
 _WHOLE = re.compile(r"(\d+)(?:[.,]0+)?(?:[eE]\+?0+)?")
 _CLOSE_QUOTE = "Close the quote, or double the quotes that are part of the text."
@@ -109,16 +107,10 @@ def read_table(source: Source) -> CsvTable:
 
 
 def _lines(source: Source) -> list[str]:
-    import charset_normalizer
-
     content = source.read(limits.CSV_BYTES)
-    readings = charset_normalizer.from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS)
-    best = min(readings, key=lambda one: _ENCODINGS.index(one.encoding), default=None)
-    if best is None:
+    if not (encoding := encoding_of(content, source.name)):
         raise refusal("this is not a text file", "Save it as CSV in UTF-8.", source.name)
-    if best.encoding == _ENCODINGS[-1]:
-        tell(f"{source.name} is not Unicode, and is read as Windows-1252.")
-    lines = io.TextIOWrapper(io.BytesIO(content), best.encoding, newline="").readlines()
+    lines = io.TextIOWrapper(io.BytesIO(content), encoding, newline="").readlines()
     lines[:1] = [line.removeprefix("\ufeff") for line in lines[:1]]
     if not any(map(str.strip, lines)):
         raise refusal("the file is empty", "Check that it was written to the end.", source.name)

@@ -22,6 +22,8 @@ from mwebench.tasks.interface import ANSWER_COLUMN
 from mwebench.tasks.outcomes import Mark
 
 _NEEDED_COLUMNS = {"ID", "DataID", "Language", "MWE", "Previous", "Target", "Next"}
+_ADDED = ("Label", "Probability", "Answer", "Confidence")
+_NOT_FOUND = ("", "", "not found", "")
 
 
 @dataclass(frozen=True)
@@ -134,13 +136,18 @@ class UseDataset(Dataset):
             remedy = "Add one, or label the file with `mwebench predict`."
             raise refusal("there is no ID column", remedy, self.name)
 
+    @cached_property
+    def _is_found(self) -> list[bool]:
+        """Whether each row's expression is in its sentence."""
+        return list(map(occurs, self.mwes, self.table.column("Target")))
+
     def doubts(self) -> list[str]:
-        rows = zip(self.ids, self.mwes, self.table.column("Target"), strict=True)
-        if not (lost := [key for key, mwe, target in rows if not occurs(mwe, target)]):
+        rows = zip(self.ids, self._is_found, strict=True)
+        if not (lost := [key for key, is_found in rows if not is_found]):
             return []
         return [
             f"In {counted(len(lost), 'row')} the expression was not found in its sentence "
-            f"(ID {listed(lost, 5)}); these are labelled all the same."
+            f"(ID {listed(lost, 5)}). Spell it as the sentence does."
         ]
 
     def texts(self) -> list[str]:
@@ -175,10 +182,13 @@ class UseDataset(Dataset):
         return labels.to_standoff(self.ids, [given.by_id[key] for key in ids])
 
     def annotated_file(self, predictions: Sequence[Verdict], setting: str | None = None) -> bytes:
-        """Adds Label and Probability. A column of that name keeps its cells under another."""
+        """Adds the `_ADDED` columns. A column of such a name keeps its cells under another.
+
+        What a system says of a sentence that lacks the expression means nothing, and is left out.
+        """
         table = self.table
         header: dict[int, str] = dict(enumerate(table.header))
-        for name in [name for name in ("Label", "Probability") if name in table.columns]:
+        for name in [name for name in _ADDED if name in table.columns]:
             at = table.columns.index(name)
             if not any(table.column(name)):
                 del header[at]
@@ -191,11 +201,15 @@ class UseDataset(Dataset):
         if len(header) < len(table.header):
             rows = [[row[at] for at in header] for row in rows]
         added = {"Setting": setting} if setting and "Setting" not in table.columns else {}
-        answered = zip(rows, predictions, strict=True)
+        cells = (
+            (*verdict, verdict.answer, verdict.confidence) if is_found else _NOT_FOUND
+            for verdict, is_found in zip(predictions, self._is_found, strict=True)
+        )
+        answered = zip(rows, cells, strict=True)
         return csv_bytes(
             [
-                [*header.values(), "Label", "Probability", *added],
-                *((*row, *verdict, *added.values()) for row, verdict in answered),
+                [*header.values(), *_ADDED[:2], *added, *_ADDED[2:]],
+                *((*row, *own[:2], *added.values(), *own[2:]) for row, own in answered),
             ]
         )
 

@@ -21,6 +21,16 @@ class Verdict(NamedTuple):
     def of(probability: float) -> "Verdict":
         return Verdict(int(probability > 0.5), float(probability))
 
+    @property
+    def answer(self) -> str:
+        """The label in words."""
+        return CLASSES[self.label]
+
+    @property
+    def confidence(self) -> float:
+        """The probability of the label that was given."""
+        return self.probability if self.label else 1 - self.probability
+
 
 class Labels(NamedTuple):
     """The valid labels, the line of every ID, and the faults that were found without the gold."""

@@ -29,8 +29,21 @@ def locate(mwe: str, text: str) -> Located | None:
 
 
 def occurs(mwe: str, text: str) -> bool:
-    """Whether `locate` finds it. Most rows need no pattern for that."""
-    return (mwe[:1].isalnum() and mwe.lower() in text.lower()) or locate(mwe, text) is not None
+    """Whether `locate` finds it, and not just other words that start alike.
+
+    An ending may replace about a third of each word.
+    """
+    # Most rows need no pattern.
+    if mwe[:1].isalnum() and mwe.lower() in text.lower():
+        return True
+    if not (found := locate(mwe, text)):
+        return False
+    words = words_of(_unaccented(mwe).casefold())
+    written = (_unaccented(text[start:end]).casefold() for start, end in found.parts)
+    return all(
+        form.startswith(word[: len(word) - (len(word) + 1) // 3])
+        for word, form in zip(words, written, strict=True)
+    )
 
 
 def words_of(mwe: str) -> list[str]:
