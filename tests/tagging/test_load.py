@@ -89,7 +89,16 @@ def test_words_that_only_start_alike_are_not_the_expression(mwe, text, expected)
 def test_idiomaticity_answers_in_words(cli):
     rows = [f"{at},hot potato,a hot potato {at},{int(at < 3)}" for at in range(1, 21)]
     write("train.csv", "\n".join(["ID,MWE,Target,Label", *rows]))
-    cli("run", "most-frequent", "--train", "train.csv", "--out", "run")
+    cli(
+        "run",
+        "most-frequent",
+        "--train",
+        "train.csv",
+        "--dev",
+        write("dev.csv", tiny.sheet(9, 0)),
+        "--out",
+        "run",
+    )
     write("uses.csv", "MWE,Target\nhot potato,Two hot potatoes.\ncold feet,The company fell.\n")
     result = cli("predict", "run", "uses.csv")
     found, lost = csv.DictReader(io.StringIO(result.stdout))
