@@ -17,6 +17,7 @@ BENCHMARKS = [
     "corpora",
     "dashboard",
     "features",
+    "systems",
     "training",
 ]
 
