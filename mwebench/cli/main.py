@@ -70,7 +70,7 @@ def main() -> None:
         gc.disable()
     elif sys.argv[1:2] in (["run"], ["predict"], ["experiment"]):
         # A corpus is millions of small objects: go over them seldom, and not again on leaving.
-        gc.set_threshold(100_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

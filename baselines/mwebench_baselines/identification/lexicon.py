@@ -154,7 +154,7 @@ class Lexicon:
     def _finds(self, sentence: Sentence) -> Iterator[Find]:
         lemmas = "\t".join(sentence.lemmas).casefold().split("\t")
         present = set(lemmas)
-        for anchor in sorted(present.intersection(self._by_lemma), key=lemmas.index):
+        for anchor in dict.fromkeys(filter(self._by_lemma.__contains__, lemmas)):
             for key, counts in self._by_lemma[anchor]:
                 if present.issuperset(counts):
                     for words in _placings(lemmas, anchor, counts, self.config.max_gap + 1):
