@@ -90,7 +90,16 @@ _LLM = "Prompts a language model on your server. Accuracy unmeasured."
 _ENGLISH = ("streusle", "dimsum", "coam")
 _PRESETS: dict[str, dict[str, dict[str, object]]] = {
     "mtlb-struct": {name: {"encoder": configs.ENGLISH_BERT} for name in _ENGLISH},
-    "linker": {name: {"encoder": configs.ROBERTA_BASE} for name in _ENGLISH},
+    "linker": {
+        **{name: {"encoder": configs.ROBERTA_BASE} for name in _ENGLISH},
+        # On text from new domains, scored by links, even a doubtful MWE is worth predicting.
+        "dimsum": {
+            "encoder": configs.ROBERTA_BASE,
+            "epochs": 6,
+            "batch_size": 16,
+            "threshold": 0.05,
+        },
+    },
     "bert": {"one_shot": {"context": False, "mwe": True}},
     "helsinki": {"one_shot": {"pairs": True}},
 }
