@@ -18,22 +18,31 @@ T = TypeVar("T")
 _CHANGED = "changed"
 """In the address while a visitor's change is drawn, since other choices may no longer fit it."""
 
-# Streamlit adds a step to the history for each write to the address; this adds none.
-_COMPLETE = """<script>/* {run} */ history.replaceState(null, "", "?" + new URLSearchParams([
-...new URLSearchParams("{query}"),
-...[...new URLSearchParams(location.search)].filter(([key]) => key.startsWith("embed"))]))</script>"""
+# Streamlit adds a step to the history for each write to the address; this adds none. It leaves
+# alone a visitor who has moved on, and `run` makes it new, so that the browser runs it each time.
+_COMPLETE = """<script>{{ // {run}
+const pairs = query => [...new URLSearchParams(query)], isOurs = ([key]) => !/^embed/.test(key);
+const now = pairs(location.search);
+const isUnmoved = `${{now.filter(isOurs).sort()}}` === `${{pairs("{given}").sort()}}`;
+if (isUnmoved && location.pathname.endsWith("/{path}")) history.replaceState(null, "",
+  "?" + new URLSearchParams([...pairs("{complete}"), ...now.filter(pair => !isOurs(pair))]));
+}}</script>"""
 
 
 @contextmanager
-def keeping_choices() -> Iterator[None]:
-    """Put around a page. `view` is its choices, and `carried` those of the pages before it."""
-    state, query = st.session_state, st.query_params
-    state.view = {key: query.get_all(key) for key in query if key != _CHANGED}
+def keeping_choices(path: str) -> Iterator[None]:
+    """Put around the page at `path`. `view` is its choices, and `carried` those of earlier pages."""
+    state = st.session_state
+    given = {key: st.query_params.get_all(key) for key in st.query_params}
+    state.view = {key: texts for key, texts in given.items() if key != _CHANGED}
     state.carried = state.get("carried", {})
     state.runs = state.get("runs", 0) + 1
     yield
     if complete := urlencode(state.view, doseq=True):
-        st.html(_COMPLETE.format(run=state.runs, query=complete), unsafe_allow_javascript=True)
+        script = _COMPLETE.format(
+            run=state.runs, path=path, given=urlencode(given, doseq=True), complete=complete
+        )
+        st.html(script, unsafe_allow_javascript=True)
 
 
 def wished(key: str) -> list[str]:

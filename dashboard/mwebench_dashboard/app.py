@@ -24,5 +24,6 @@ st.set_page_config(page_title="mwebench", layout="wide")
 widgets.add_styles()
 titles = HOSTED_PAGES if server.hosts_a_task() else PAGES
 pages = [st.Page(f"views/{name}.py", title=title) for name, title in titles.items()]
-with address.keeping_choices(), widgets.showing_problems():
-    st.navigation(pages, position="top").run()
+page = st.navigation(pages, position="top")
+with address.keeping_choices(page.url_path), widgets.showing_problems():
+    page.run()

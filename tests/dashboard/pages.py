@@ -47,7 +47,7 @@ def sent(app):
 
 def address(app):
     """The query that the browser's address ends up with."""
-    return parse_qs(re.search(r'URLSearchParams\("(.*?)"\)', "".join(markup(app)))[1])
+    return parse_qs(re.search(r'\.\.\.pairs\("(.*?)"\)', "".join(markup(app)))[1])
 
 
 def control(app, label):

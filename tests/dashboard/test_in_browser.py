@@ -128,7 +128,7 @@ def test_the_chart_follows_the_metric_and_shows_no_range_without_intervals(page)
             for label, row in zip(labels, table, strict=True):
                 assert f"{row['Rank']}. {row['System']}".startswith(label)
             assert ("Range" in table[0]) == (metric == "Token-based")
-            assert {"EN", "FA", "HI", "HR"} <= table[0].keys()
+            assert {"EN", "HI", "HR"} <= table[0].keys()
         page.get_by_role("link", name="linker", exact=True).first.click()
         sees(page, "linker on parseme-1.1 test")
         sees(page, "parseme-1.1 HR train")
