@@ -20,7 +20,7 @@ test: .venv/dev
 speed: .venv/dev
 	$(BIN)/python -m tests.speed $(ONLY)
 
-# Needs chromium on the PATH.
+# Needs chromium on the PATH, and for one test nginx and openssl.
 browser-test: .venv/dev
 	$(BIN)/pytest -q -m browser
 

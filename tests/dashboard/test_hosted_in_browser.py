@@ -46,7 +46,7 @@ def test_a_team_on_a_phone_behind_the_manuals_nginx(cli, browser):
         # Larger than nginx takes by default.
         padding = f"# {'x' * 98}\n" * 15_000
         upload(page, write("p.cupt", marked(6, text="AA").replace("\n", f"\n{padding}", 1)))
-        page.get_by_role("button", name="Submit").click()
+        page.get_by_role("button", name="Submit", exact=True).click()
         sees(page, "Accepted as submission 1.")
         assert not faults_of_layout(page)
 
@@ -62,10 +62,10 @@ def test_replay_of_the_irish_shared_task(cli, real, browser):
     task = set_rules(write("task.toml", Path("task.toml").read_text().replace('"EN"', '"GA"')))
     shutil.copytree(DATA / "parseme/1.2/GA", "data/GA")
     cli("host", "check", task)
-    assert (
-        Path("blind/GA/test.blind.cupt").read_bytes()
-        == Path("data/GA/test.blind.cupt").read_bytes()
-    )
+    # The official file repeats its header half way.
+    header, *lines = Path("data/GA/test.blind.cupt").read_bytes().splitlines(keepends=True)
+    official = b"".join([header, *(line for line in lines if line != header)])
+    assert Path("blind/GA/test.blind.cupt").read_bytes() == official
     with serving("--task", task) as address:
         for system in GA_SYSTEMS:
             team, track = system.split(".")
@@ -76,7 +76,7 @@ def test_replay_of_the_irish_shared_task(cli, real, browser):
             token.press("Enter")
             pick(page, "Track", track)
             upload(page, ga_output(system))
-            page.get_by_role("button", name="Submit").click()
+            page.get_by_role("button", name="Submit", exact=True).click()
             expect(page.get_by_text("Accepted as submission 1.")).to_be_visible()
             expect(page.get_by_text("4 left today")).to_be_visible()
             page.close()
@@ -91,7 +91,7 @@ def test_replay_of_the_irish_shared_task(cli, real, browser):
             assert "Seen2Unseen" in content
             assert not any(word in content for word in ("LVC", "VID", "daoine"))
         page.goto(Path(cli("host", "publish", task).stdout.strip()).resolve().as_uri())
-        expect(page.get_by_role("table")).to_have_count(6)
+        expect(page.get_by_text("Best scored here")).to_have_count(2)
     for metric, line in {
         "mwe": "MWE-based",
         "token": "Tok-based",

@@ -75,7 +75,7 @@ def regimes() -> None:
 
 
 def grid() -> None:
-    split = address.choose(st.container(width=240), "Our split", "ours", ["dev", "eval", "test"])
+    split = address.choose(st.container(width=240), "Our split", "ours", ["dev", "eval"])
     sides = {f"Ours, on {split}": (split, False), "The thesis's, on test": ("test", True)}
     for place, (heading, (name, reported)) in zip(
         st.columns(2, gap="large"), sides.items(), strict=True
@@ -110,6 +110,7 @@ st.subheader("Idiomatic or literal", anchor=False)
 widgets.aside(
     "SemEval-2022, zero-shot: no test expression occurs in training. A row is an encoder and its "
     "training data: English (en), Portuguese (pt), both, or English cut down to the size of the "
-    "Portuguese (en_down). Galician (GL) has no training data, and is only in test."
+    "Portuguese (en_down). Galician (GL) has no training data, and is only in test, "
+    "whose labels are not public."
 )
 grid()
