@@ -1,6 +1,7 @@
 """The llm system, against a stand-in for its server."""
 
 import base64
+import csv
 import json
 import logging
 import random
@@ -137,8 +138,8 @@ def test_idiomaticity(cli, server):
     *_, shown, label, asked = (message["content"] for message in server.bodies[0]["messages"])
     assert ("It is old hat." in shown, label) == (True, '{"label": "idiomatic"}')
     assert asked == "Language: EN\nExpression: old hat\nBefore: Look.\nSentence: The old hat no. 3."
-    predicted = cli("predict", "out", "test.csv").stdout.splitlines()[1:]
-    assert [row.split(",")[-2] for row in predicted] == ["1", "0", "0", "0"]
+    predicted = csv.DictReader(cli("predict", "out", "test.csv").stdout.splitlines())
+    assert [row["Label"] for row in predicted] == ["1", "0", "0", "0"]
     assert len(server.bodies) == 4
 
 
@@ -246,12 +247,15 @@ def test_whatever_shapes_an_answer_asks_again(cli, server, monkeypatch):
         assert len(other.bodies) == 4
 
 
-def test_a_model_folder_annotates_a_file(cli, server):
+def test_a_model_folder_annotates_a_file_or_a_text(cli, server):
     cli(*RUN, "--out", "out")
     server.answer = lambda question: '{"mwes": [{"text": "gave in", "category": "VPC"}, "absent"]}'
     write("new.cupt", cupt([("Bo gave in".split(), [])]))
     cli("predict", "out", "new.cupt", "-o", "done.cupt")
     assert read_sentences("done.cupt")[0].mwes == (mwebench.MWE((2, 3), "VPC"),)
+    tagged = cli("tag", write("new.txt", "Al gave in."), "--model", "out", "--format", "jsonl")
+    (found,) = cli.json("concordance", write("new.jsonl", tagged.stdout))["expressions"]
+    assert [use["context"] for use in found["uses"]] == ["Al [gave in] ."]
 
 
 @pytest.mark.parametrize("in_address", [False, True])

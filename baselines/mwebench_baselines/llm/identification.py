@@ -1,14 +1,12 @@
 """`llm` for identification. The model quotes each MWE, and the common aligner finds its words."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 import msgspec
 
 from mwebench.base import limits
-from mwebench.tasks.identification.answers import Quoted
-from mwebench.tasks.identification.corpus import MWE
+from mwebench.tasks.identification.answers import Quoted, quotation
 from mwebench.tasks.identification.sentences import Sentence
 from mwebench_baselines.llm.prompted import Prompted, json_objects, labelled_lines, object_schema
 from mwebench_baselines.llm.retrieval import Clues
@@ -36,7 +34,8 @@ class Llm(Prompted[Sentence, Sequence[Quoted]]):
 
     def answer(self, example: Sentence) -> object:
         mwes = [
-            {"text": _quote(example, mwe)} | ({"category": mwe.category} if mwe.category else {})
+            {"text": quotation(example.forms, list(map(int, mwe.words)))}
+            | ({"category": mwe.category} if mwe.category else {})
             for mwe in example.mwes
         ]
         return {"mwes": mwes}
@@ -60,12 +59,3 @@ class Llm(Prompted[Sentence, Sequence[Quoted]]):
         mwes = [_Mwe(one) if isinstance(one, str) else one for one in found]
         quotes = [Quoted(mwe.text, known.get((mwe.category or "").casefold())) for mwe in mwes]
         return quotes if len(quotes) <= limits.MWES_PER_SENTENCE else None
-
-
-def _quote(sentence: Sentence, mwe: MWE) -> str:
-    """Its words, with `...` for each gap."""
-    places = [int(word) - 1 for word in mwe.words]
-    words = [sentence.forms[places[0]]]
-    for before, at in pairwise(places):
-        words += [sentence.forms[at]] if at == before + 1 else ["...", sentence.forms[at]]
-    return " ".join(words)

@@ -11,6 +11,7 @@ import click
 from mwebench.api.display import data_frame
 from mwebench.base.faults import quoted, refusal
 from mwebench.render import highlight
+from mwebench.tasks.identification.answers import found_among
 from mwebench.tasks.identification.sentences import Sentence
 from mwebench.tasks.identification.tagged import TaggedSentence
 from mwebench_baselines import progress
@@ -129,7 +130,10 @@ class Tagger:
     def _tag(self, batch: Sequence[Untagged]) -> list[TextSentence]:
         with progress.hidden():
             found = model_folder.predict(self.system, [one.example for one in batch])
-        return [one.shown.with_mwes(mwes) for one, mwes in zip(batch, found, strict=True)]
+        return [
+            one.shown.with_mwes(found_among(one.example.forms, mwes))
+            for one, mwes in zip(batch, found, strict=True)
+        ]
 
     def _tag_each(self, texts: Sequence[object], lines: bool) -> list[TaggedText]:
         return self.tag_groups([self._sentences(text, lines) for text in texts])

@@ -49,11 +49,15 @@ def _quoted(mwe: MWE, words: Sequence[str]) -> MWE | Quoted:
     numbers = [word for word in mwe.words if isinstance(word, int) and 0 < word <= len(words)]
     if len(numbers) < len(mwe.words):
         return mwe
-    numbers.sort()
+    return Quoted(quotation(words, sorted(numbers)), mwe.category)
+
+
+def quotation(words: Sequence[str], numbers: Sequence[int]) -> str:
+    """The words with these rising numbers from 1, with `...` for each gap."""
     text = words[numbers[0] - 1]
     for before, number in pairwise(numbers):
         text += (" " if number == before + 1 else " ... ") + words[number - 1]
-    return Quoted(text, mwe.category)
+    return text
 
 
 class Placed(NamedTuple):
@@ -213,6 +217,17 @@ class Answers:
         if 2 * sum(word in text for word in words) < len(words) - 2 * contracted:
             cause = f"sentence {at + 1:,} is not the gold's {quoted(' '.join(forms))}"
             raise refusal(cause, "Keep the gold's order, or give each id.", self.name, answer.line)
+
+
+def found_among(words: Sequence[str], mwes: Sequence[MWE | Quoted]) -> Sequence[MWE]:
+    """One sentence's MWEs for showing, not scoring: a string that is not in it is left out."""
+    found = [mwe for mwe in mwes if isinstance(mwe, MWE)]
+    if strings := [mwe for mwe in mwes if isinstance(mwe, Quoted)]:
+        finder = StringFinder(words)
+        for text, category, _ in strings:
+            if places := finder.find(text):
+                found.append(MWE(tuple(place + 1 for place in places), category))
+    return found
 
 
 def _contractions(corpus: Corpus) -> Mapping[int, Sequence[tuple[str, Span]]]:
