@@ -135,5 +135,5 @@ def _check(job: Job, ref: DataRef) -> None:
         raise refusal(f"it is not data for {job.task.name}", "Leave it out.", str(ref))
     if ref in job.targets:
         loaded.data.require_ids()
-        for language in loaded.data.languages if loaded.data.is_labelled else ():
-            loaded.data.only(language).gold()
+        if loaded.data.is_labelled:
+            loaded.data.only(loaded.data.languages[0]).gold()

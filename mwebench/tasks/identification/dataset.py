@@ -110,9 +110,11 @@ class CorpusDataset(Dataset):
         """Editions also differ in accents and in the shape of quotes, so those are left out."""
         words = self.corpus.words
         spans = words.forms.spans(words.starts[:-1], words.starts[1:] - 1)
-        texts = ["".join(span.decode().split()) for span in spans]
+        texts = [span.translate(None, b" \t").decode() for span in spans]
         return [
-            text if text.isascii() else unicodedata.normalize("NFD", text).translate(_PLAIN)
+            text
+            if text.isascii()
+            else "".join(unicodedata.normalize("NFD", text).translate(_PLAIN).split())
             for text in texts
         ]
 

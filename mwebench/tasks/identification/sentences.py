@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mwebench.base.arrays import Ints
+from mwebench.base.arrays import Ints, ranges
 from mwebench.base.languages import UNKNOWN_LANGUAGE
 from mwebench.stats.metrics import UNLABELED
 from mwebench.tasks.identification.corpus import MWE, NODE, Column, Corpus, Mwes
@@ -76,13 +76,13 @@ def _column(corpus: Corpus, name: str) -> Column:
 
 def _numbers(column: Column) -> Ints:
     """Each cell as a number, or -1 unless it is one to six digits."""
-    digits = np.frombuffer(column.data, np.uint8).astype(np.int64) - ord("0")
+    digits = np.frombuffer(column.data, np.uint8) - np.uint8(ord("0"))
     starts, sizes = column.offsets[:-1], np.diff(column.offsets) - 1
     numbers, is_number = np.zeros_like(sizes), (sizes > 0) & (sizes < 7)
     for place in range(min(sizes.max(initial=0), 6)):
         longer = np.flatnonzero(sizes > place)
         digit = digits[starts[longer] + place]
-        is_number[longer] &= (digit >= 0) & (digit <= 9)
+        is_number[longer] &= digit <= 9
         numbers[longer] = numbers[longer] * 10 + digit
     return np.where(is_number, numbers, -1)
 
@@ -90,7 +90,12 @@ def _numbers(column: Column) -> Ints:
 def _heads(corpus: Corpus) -> tuple[int, ...]:
     """The place in its sentence of each word's head."""
     words, ids = corpus.words, _numbers(_column(corpus, "HEAD"))
-    sentence = np.arange(len(corpus)).repeat(np.diff(words.starts))
+    sizes = np.diff(words.starts)
+    if corpus.shifts is None and np.array_equal(
+        words.ids, ranges(np.ones_like(sizes), sizes) * NODE
+    ):
+        return tuple(np.where(ids <= sizes.repeat(sizes), ids, -1).tolist())  # IDs are places.
+    sentence = np.arange(len(corpus)).repeat(sizes)
     keys = ids * NODE
     if corpus.shifts is not None:
         keys += corpus.shifts[words.to_tokens(np.arange(len(ids)))]

@@ -60,9 +60,7 @@ class Cupt(RowFormat):
         is_done = np.zeros(len(breaks) + 1, bool)
         is_done[lines] = True
         bounds = breaks[np.flatnonzero(np.diff(is_done))] + 1
-        return Prefilled(
-            data.tobytes(), np.flatnonzero(~is_quick), [0, *bounds.tolist(), len(data)]
-        )
+        return Prefilled(data.data, np.flatnonzero(~is_quick), [0, *bounds.tolist(), len(data)])
 
     def header_for(self, corpus: Corpus, official: bool) -> bytes | None:
         if MWE_COLUMN in corpus.header and not official:

@@ -37,7 +37,7 @@ class Prefilled(NamedTuple):
     `bounds` cut it into pieces: in turn lines that are still to look at, and finished rows.
     """
 
-    content: bytes
+    content: memoryview
     tokens: Ints
     bounds: list[int]
 
@@ -61,7 +61,7 @@ class RowFormat(CorpusFormat):
 
     def prefilled(self, content: bytes, corpus: Corpus, mwes: Mwes | None) -> Prefilled:
         """Fill the rows that can be filled all at once, which spares `refill` a look at each."""
-        return Prefilled(content, np.arange(len(corpus.ids)), [0, len(content)])
+        return Prefilled(memoryview(content), np.arange(len(corpus.ids)), [0, len(content)])
 
     def refill(self, source: Source, corpus: Corpus, mwes: Mwes | None, official: bool) -> bytes:
         """Nothing changes but the annotations: not even line ends."""
@@ -89,14 +89,13 @@ class RowFormat(CorpusFormat):
             row[columns] = [next(annotations) if is_token else for_others]
             return line.replace(text, b"\t".join(row), 1)
 
-        pieces = [content[start:end] for start, end in pairwise(bounds)]
-        pieces[::2] = [b"".join(map(changed, one.splitlines(keepends=True))) for one in pieces[::2]]
-        content = b"".join(pieces)
-        if not header:
-            return content
-        mark, ending = source.head[:3], b"\r\n" if b"\r\n" in source.head else b"\n"
-        mark = mark if mark == _PADDING[:3] and not official else b""
-        return mark + header + ending + content.removeprefix(_PADDING[:3])
+        pieces: list[bytes | memoryview] = [content[start:end] for start, end in pairwise(bounds)]
+        pieces[::2] = [b"".join(map(changed, bytes(one).splitlines(True))) for one in pieces[::2]]
+        if header:
+            mark, ending = source.head[:3], b"\r\n" if b"\r\n" in source.head else b"\n"
+            mark = mark if mark == _PADDING[:3] and not official else b""
+            pieces[0] = mark + header + ending + bytes(pieces[0]).removeprefix(_PADDING[:3])
+        return b"".join(pieces)
 
     def write(self, sentences: Sequence[Sentence], ids: Sequence[str]) -> bytes:
         source = Source.from_bytes("the new file", self.unannotated_file(sentences, ids).encode())
