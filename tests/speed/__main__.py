@@ -16,6 +16,7 @@ BENCHMARKS = [
     "results",
     "corpora",
     "dashboard",
+    "tagging",
     "features",
     "systems",
     "training",

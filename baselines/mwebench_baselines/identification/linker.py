@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import or_
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -201,6 +202,13 @@ class Linker(Neural[LinkerConfig, Sentence]):
         if not self.learnt.get("overlaps", True):
             found = list(map(links.without_overlaps, found))
         return [sorted(mwes, key=lambda mwe: mwe.words) for mwes in found]
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        # Mixed precision would otherwise cast these weights again for every batch.
+        for layer in self.encoder.model.modules():
+            if isinstance(layer, nn.Linear):
+                layer.to(self.device.dtype)
 
     def _inputs(self, cut: Sequence[Window], training: bool) -> list[Item]:
         """Each window's pieces, with the hints that are switched on."""
