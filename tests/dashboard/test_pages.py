@@ -245,7 +245,7 @@ def test_hidden_means_hidden(cli, monkeypatch):
         query = {"benchmark": "toy", "split": "evaluation"}
         seen = [sent(visit(page, **query)) for page in ("ranking", "submit", "rules")]
         assert "Best scored" not in text(visit("ranking", metric="SECRET"))
-        for page in PAGES[1:]:
+        for page in [*PAGES[1:], "try_it"]:
             with pytest.raises(ValueError, match=page):
                 visit(page)
         rival = visit("submit")

@@ -28,6 +28,7 @@ def sentences(text, lines=False):
         ("(see https://a.org/b?c=d).", "( see https://a.org/b?c=d ) .", "EN"),
         ("up👨‍👩‍👧🇮🇪 cafe\u0301", "up 👨‍👩‍👧 🇮🇪 cafe\u0301", "EN"),
         ('<a href="x">gave</a><br/>up if a<b and c>d', "gave up if a < b and c > d", "EN"),
+        ("\x1b[32mJ. Lee\x1b[0m dont care alot", "J. Lee do nt care a lot", "EN"),
         ("L'eau qu'il boit aujourd'hui", "L' eau qu' il boit aujourd'hui", "FR"),
         ("D'éirigh an t-uisce.", "D' éirigh an t-uisce .", "GA"),
         ("می\u200cخواهم بروم؟", "می\u200cخواهم بروم ؟", "FA"),

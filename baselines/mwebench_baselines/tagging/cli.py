@@ -18,7 +18,9 @@ FORMATS = ("text", "cupt", "jsonl", "csv", "html")
 @click.command()
 @click.argument("given", metavar="[INPUT]...", nargs=-1)
 @click.option("--model", metavar="FOLDER", help="A model that `mwebench run` trained.")
-@click.option("--lang", metavar="CODE", help="The text's language; EN unless --model knows.")
+@click.option(
+    "--lang", metavar="CODE", help="The text's language: by default EN, or that of --model."
+)
 @click.option("--lines", is_flag=True, help="Each line is one sentence.")
 @click.option(
     "--format",

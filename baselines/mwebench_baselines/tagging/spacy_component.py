@@ -37,9 +37,11 @@ class MweComponent:
     """
 
     def __init__(self, model: str | None, language: str | None, device: str) -> None:
+        from mwebench.api.arguments import speaking_python
         from mwebench_baselines.tagging.models import load_tagger
 
-        self.tagger = load_tagger(model, language, device)
+        with speaking_python():
+            self.tagger = load_tagger(model, language, device)
         Doc.set_extension(KEY, getter=_mwes, force=True)
 
     def __call__(self, doc: Doc) -> Doc:

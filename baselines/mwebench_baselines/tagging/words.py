@@ -1,7 +1,7 @@
 """Split a sentence into words, as the training corpora do.
 
 Words end at Unicode's word boundaries (UAX #29), which the `regex` library finds. The rules here
-are where the treebanks depart from those. Markup tags count as space.
+are where the treebanks depart from those. Markup tags and colour codes count as space.
 """
 
 import unicodedata
@@ -14,7 +14,7 @@ from mwebench_baselines.tagging.results import Span
 ENGLISH = "EN"
 _MARKUP = regex.compile(r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<]*"|'[^'<]*'))*+\s*+/?>""")
 
-_SPACE = rf"{_MARKUP.pattern}|[\s\p{{Cc}}\p{{Cs}}\u200b\ufeff]+"
+_SPACE = rf"{_MARKUP.pattern}|\x1b\[[\d;]*m|[\s\p{{Cc}}\p{{Cs}}\u200b\ufeff]+"
 _WHOLE = [
     r"""(?i:https?://|www\.)[^\s<>"]{0,2000}[\w/]""",
     r"\w[\w.+-]{0,63}+@[\w-]+(?:\.[\w-]+)+",
@@ -25,7 +25,8 @@ _WHOLE = [
     r"\p{Ll}{2,}+(?=[.:]\p{Lu})",  # The end of a sentence, with no space after it.
 ]
 _ENGLISH_WHOLE = [
-    r"(?i:mrs?|ms|drs?|prof|st|jr|inc|vs|etc|ave)\.(?=\s*[^\s.])",
+    r"(?i:mrs?|ms|drs?|prof|st|jr|inc|vs|ltd|corp|etc|esp|ave)\.(?=\s*[^\s.])",
+    r"[A-HJ-Z]\.(?=\s+\w)",  # An initial.
     r"(?i:[bw]/[co]?)(?!\w)",
     r"(?i:e|re|co|non|pre|post|anti|semi|mid|mis|over|ex)-\p{L}+",
     r"\d+['’]s(?!\w)",
@@ -33,9 +34,10 @@ _ENGLISH_WHOLE = [
 ]
 _ENGLISH_CLITIC = regex.compile(
     r"(?i)\B(?=n['’]t$)|(?<!\d)(?=['’](?:s|m|d|ll|re|ve)$)"
-    r"|(?<=^can)(?=not$)|(?<=^(?:gon|wan))(?=na$)|(?<=^got)(?=ta$)"
+    r"|(?<=^can)(?=not$)|(?<=^(?:gon|wan))(?=na$)|(?<=^(?:got|out))(?=ta$)"
     r"|(?<=^(?:do|does|did|ca|wo|is|was|are|have|could|would))(?=nt$)"
     r"|(?<=^i)(?=(?:m|ve)$)|(?<=^that)(?=s$)"
+    r"|(?<=^a)(?=lot$)|(?<=^in)(?=fact$)|(?<=^after)(?=all$)"
 )
 # These write an elided word, such as l', apart from the next.
 _ELIDING = {"CA", "FR", "GA", "IT"}
