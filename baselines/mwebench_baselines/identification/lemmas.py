@@ -1,7 +1,7 @@
 """Lemmas for sentences whose file has none, from simplemma and from the training data."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from mwebench.base.extras import needing
 from mwebench.base.languages import UNKNOWN_LANGUAGE
@@ -37,7 +37,7 @@ def like_training(language: str, known: Mapping[str, str]) -> Lemmatiser:
     guess = lemmatiser(language) or str
     by_guess = {guess(form).casefold(): lemma for form, lemma in known.items() if form}
 
-    @cache
+    @lru_cache(maxsize=1 << 14)
     def lemma_of(form: str) -> str:
         if (lemma := known.get(form.casefold())) is not None:
             return lemma

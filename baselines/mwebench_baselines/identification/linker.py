@@ -205,6 +205,7 @@ class Linker(Neural[LinkerConfig, Sentence]):
 
     def load(self, folder: Path) -> None:
         super().load(folder)
+        self.network.skips_padding = self.network.is_plain and self.device.place.type == "cpu"
         # Mixed precision would otherwise cast these weights again for every batch.
         for layer in self.encoder.model.modules():
             if isinstance(layer, nn.Linear):

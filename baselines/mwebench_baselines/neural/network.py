@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from mwebench.base.faults import refusal
 from mwebench_baselines.neural.device import Device, advising_on_memory
 from mwebench_baselines.neural.hub import pretrained
+from mwebench_baselines.neural.packing import encode_packed
 from mwebench_baselines.progress import progress
 
 Item = Mapping[str, NDArray[Any]]
@@ -135,6 +136,7 @@ class Network(nn.Module):
         self.device = device
         config = encoder.model.config
         self.is_plain = config.model_type in _PLAIN_ENCODERS
+        self.skips_padding = False
         self.has_types = getattr(config, "type_vocab_size", 0) > 1
         with advising_on_memory():
             self.to(device.place)
@@ -151,6 +153,8 @@ class Network(nn.Module):
 
     def encode(self, batch: Batch) -> Tensor:
         """The last layer's vectors: [row, piece, width]."""
+        if self.skips_padding:
+            return encode_packed(self.encoder, batch, self.first_position)
         return self.run_encoder(batch).last_hidden_state  # type: ignore[no-any-return]
 
     def run_encoder(self, batch: Batch, every_layer: bool = False) -> Any:
