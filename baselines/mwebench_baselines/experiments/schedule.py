@@ -9,6 +9,7 @@ from typing import NamedTuple
 from mwebench.base.extras import needing
 from mwebench.base.faults import Fault, InputError, collecting, counted, listed, refusal, refuse_any
 from mwebench.base.home import tell
+from mwebench.data.loading import GoldLoader
 from mwebench.data.obtaining import obtain
 from mwebench.render.table import Cell, Table
 from mwebench.results.catalogue import Catalogue, Key
@@ -44,7 +45,7 @@ class Schedule:
     """The grid's requests by the entry that they form, and one job for each model."""
 
     def __init__(self, grid: Grid, root: Path | None = None) -> None:
-        self.root = root
+        self.root, self.loader = root, GoldLoader()
         self.entries: dict[tuple[Board, str], list[_Planned]] = {}
         self.jobs: dict[object, Job] = {}
         self.requests: dict[object, Request] = {}
@@ -147,7 +148,7 @@ class Schedule:
             if all(folder.is_finished for folder in folders):
                 pairs = zip(folders, jobs, strict=True)
                 outputs = [folder.read(ref) for folder, job in pairs for ref in job.targets]
-                if draft := record(request, outputs).draft:
+                if draft := record(request, outputs, self.loader).draft:
                     drafts.append(draft)
                     before = results.entries.get(cell)
                     results.entries[cell] = _joined(before, draft.entry) if before else draft.entry

@@ -42,13 +42,14 @@ def official_files(request: Request, outputs: Sequence[Output]) -> dict[str, byt
     return {name.removeprefix(f"{UNKNOWN_LANGUAGE}/"): content for name, content in found}
 
 
-def record(request: Request, outputs: Sequence[Output]) -> Record:
-    """Score one request's outputs, and make their entry."""
+def record(request: Request, outputs: Sequence[Output], loader: GoldLoader | None = None) -> Record:
+    """Score one request's outputs, and make their entry. Requests may share a `loader`."""
+    loader = loader or GoldLoader()
     name, system, benchmark = request.entry_name, request.description, request.declaration
     notes = list(dict.fromkeys(note for one in outputs for note in _data_notes(request, one)))
     if all(load(output.target).data.is_labelled for output in outputs):
         alignments = {
-            language: _gold(request, output, language).align_standoff(rows)
+            language: _gold(request, output, language, loader).align_standoff(rows)
             for output in outputs
             for language, rows in _by_language(output).items()
         }
@@ -88,10 +89,10 @@ def _by_language(output: Output) -> dict[str, str]:
     return load(output.target).data.standoff_by_language(output.predictions)
 
 
-def _gold(request: Request, output: Output, language: str) -> Gold:
+def _gold(request: Request, output: Output, language: str, loader: GoldLoader) -> Gold:
     target = output.target
     if target.benchmark and not target.portion:
-        return GoldLoader().gold(target.part)
+        return loader.gold(target.part)
     seen = [load(ref).data.sources[0] for ref in _seen(request, output)]
     main_metric = main_metric_of(request.declaration) if request.declaration else ""
     return load(target).data.only(language).gold(seen, main_metric)
