@@ -95,6 +95,18 @@ def test_ids_and_hashes_are_those_of_the_last_release(cli):
     assert "Reusing the finished run" in cli("run", "lexicon", *FILES).stderr
 
 
+def test_a_folder_of_the_last_release_is_reused_and_loses_nothing(cli):
+    cli("run", "lexicon", *FILES)
+    (output,) = Path("out/outputs").iterdir()
+    saved, expected = json.loads(output.read_text()), PREDICTIONS.read_text()
+    write(output, json.dumps(saved | {"details": saved["details"] | {"version": "0.2.0"}}))
+    Path("out/predictions/.mwebench-files.json").unlink()
+    write(PREDICTIONS, "as it was")
+    assert "Reusing the finished run" in cli("run", "lexicon", *FILES).stderr
+    assert PREDICTIONS.read_text() == expected
+    assert Path("out/predictions.old/test/test.system.cupt").read_text() == "as it was"
+
+
 def test_a_new_setting_at_its_default_trains_nothing_again(cli, monkeypatch):
     def run(*fields, options=()):
         config = dataclasses.make_dataclass("Config", fields, frozen=True)

@@ -75,7 +75,8 @@ class Schedule:
             state = "finished" if is_done else "to run"
             if (key := Key(request.board, request.entry_name, "shipped")) in known:
                 runs = {(run.language, run.seed) for run in catalogue.entry(key).runs}
-                if all((ref.language, job.seed) in runs for ref in job.targets):
+                own = [ref for ref in job.targets if ref.portion or ref.split == key.board.split]
+                if all((ref.language, job.seed) in runs for ref in own):
                     state += ", shipped"
             lacks = "" if is_done else listed([*data, *models], 2)
             trains, predicts = _brief(job.train), _brief(job.targets)

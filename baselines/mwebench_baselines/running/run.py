@@ -12,6 +12,9 @@ from mwebench_baselines.running.request import Request
 from mwebench_baselines.running.run_folder import Output, RunFolder
 from mwebench_baselines.running.training import execute
 
+_UNRECORDED = ("0.1.0", "0.2.0")
+"""The versions that kept no record of the predictions that they wrote."""
+
 
 def carry_out(request: Request, out: Path | None, device: str, overwrite: bool) -> list[Output]:
     """Finish the request's jobs, in `out` or in the home. Several get a subfolder each."""
@@ -24,8 +27,8 @@ def carry_out(request: Request, out: Path | None, device: str, overwrite: bool) 
     root, split = (out or folders[0].path) / "predictions", request.scored_split
     for folder in folders:
         folder.check(overwrite)
+    ours = {root / name for name in files.files_written(root)}
     if out and not any(folder.holds_job for folder in folders):
-        ours = {root / name for name in files.files_written(root)}
         for path in root.glob(f"{split}/**/*"):
             if path.is_file() and path not in ours:
                 remedy = "Move it away, or name another folder with --out."
@@ -37,9 +40,21 @@ def carry_out(request: Request, out: Path | None, device: str, overwrite: bool) 
         tell(f"The model is in {folder.model}")
     contents = {f"{split}/{name}": one for name, one in official_files(request, outputs).items()}
     if out:
+        if not ours and any(one.details.get("version") in _UNRECORDED for one in outputs):
+            _set_aside(root, contents)
         files.refuse_taken({root / name: one for name, one in contents.items()}, overwrite)
         files.write_into(root, contents)
     else:
         files.write_unless_taken({root / name: one for name, one in contents.items()}, True)
     tell(f"The predictions are in {root / split}")
     return outputs
+
+
+def _set_aside(root: Path, contents: dict[str, bytes]) -> None:
+    """Keep the predictions that would be overwritten, since they may have been edited."""
+    for name, content in contents.items():
+        old, kept = root / name, root.with_suffix(".old") / name
+        if old.is_file() and not kept.exists() and old.read_bytes() != content:
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            old.rename(kept)
+            tell(f"The earlier predictions are kept as {kept}")
