@@ -111,11 +111,15 @@ class Dataset(ABC):
 
     @abstractmethod
     def gold(
-        self, seen: Sequence[Source] | None = None, main_metric: str = "", partial: bool = False
+        self,
+        seen: "Sequence[Source | Dataset] | None" = None,
+        main_metric: str = "",
+        partial: bool = False,
     ) -> "Gold":
         """One language's examples, prepared for scoring.
 
         With no `seen` files nothing is seen, and with None the seen slices are left out.
+        A file that is already read can be given as its dataset.
         `partial` allows what is not annotated, as in training data.
         """
 

@@ -93,7 +93,7 @@ def _gold(request: Request, output: Output, language: str, loader: GoldLoader) -
     target = output.target
     if target.benchmark and not target.portion:
         return loader.gold(target.part)
-    seen = [load(ref).data.sources[0] for ref in _seen(request, output)]
+    seen = [load(ref).data for ref in _seen(request, output)]
     main_metric = main_metric_of(request.declaration) if request.declaration else ""
     return load(target).data.only(language).gold(seen, main_metric)
 

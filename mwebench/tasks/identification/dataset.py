@@ -123,7 +123,10 @@ class CorpusDataset(Dataset):
         return self.format.sentence_ids(self.sources[0], self.corpus)
 
     def gold(
-        self, seen: Sequence[Source] | None = None, main_metric: str = "", partial: bool = False
+        self,
+        seen: Sequence[Source | Dataset] | None = None,
+        main_metric: str = "",
+        partial: bool = False,
     ) -> CorpusGold:
         corpus = self.corpus
         if not self.is_labelled:
@@ -133,8 +136,14 @@ class CorpusDataset(Dataset):
             cause = f'the gold has "_" (not annotated) on {counted(len(blank), "word")}'
             remedy = 'Write "*" on words that are in no MWE.'
             raise refusal(cause, remedy, self.name, int(corpus.lines[blank[0]]))
-        known = None if seen is None else Seen.of(map(read_corpus, seen), not corpus.has_lemmas)
-        files = [*self.sources, *(seen or ())]
+        given = seen or ()
+        sources = [one.sources[0] if isinstance(one, Dataset) else one for one in given]
+        corpora = (
+            one.corpus if isinstance(one, CorpusDataset) else read_corpus(source)
+            for one, source in zip(given, sources, strict=True)
+        )
+        known = None if seen is None else Seen.of(corpora, not corpus.has_lemmas)
+        files = [*self.sources, *sources]
         return CorpusGold(self, corpus, self.format, known, files, main_metric)
 
     def standoff(

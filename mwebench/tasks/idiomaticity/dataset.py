@@ -155,7 +155,10 @@ class UseDataset(Dataset):
         return ["".join((mwe + target).split()) for mwe, target in pairs]
 
     def gold(
-        self, seen: Sequence[Source] | None = None, main_metric: str = "", partial: bool = False
+        self,
+        seen: Sequence[Source | Dataset] | None = None,
+        main_metric: str = "",
+        partial: bool = False,
     ) -> UseGold:
         if self.labels is None:
             cause = "there is no Label column with labels to score against"
