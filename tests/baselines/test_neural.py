@@ -203,3 +203,13 @@ def test_the_extra_can_read_a_tokenizer_that_has_only_a_sentencepiece_file():
     assert words.decode(words("old dog")["input_ids"], skip_special_tokens=True) == "old dog"
     extra = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
     assert {"protobuf", "sentencepiece"} <= {one.partition(">")[0] for one in extra["baselines"]}
+
+
+def test_the_ready_model_is_small_holds_no_words_and_names_its_revision():
+    folder = ROOT / "baselines" / "mwebench_baselines" / "ready" / "en"
+    assert sum(path.stat().st_size for path in folder.iterdir()) < 10_000_000
+    learnt = json.loads((folder / "learnt.json").read_text())
+    assert not learnt["words"] | learnt["pairs"]
+    encoder = json.loads((folder / "encoder.json").read_text())["pretrained"]
+    assert len(encoder.partition("@")[2]) == 40
+    assert f"--encoder {encoder}" in (folder / "README.md").read_text()

@@ -231,6 +231,16 @@ def test_pooling_dimsum_drops_streusles_dev_and_test(cli, real, spied, split):
     assert len(spied[0]["train"]) > 2725 + 3500
 
 
+@pytest.mark.parametrize(("split", "from_dev"), [("test", 548), ("dev", 0)])
+def test_streusles_dev_file_is_trained_on_if_named_and_not_scored(
+    cli, real, spied, split, from_dev
+):
+    """Six sentences of dev are in test too."""
+    dev = DATA / "streusle" / "dev" / "streusle.ud_dev.conllulex"
+    cli("run", "spy", "--benchmark", "streusle", "--split", split, "--extra", f"EN={dev}")
+    assert len(spied[0]["train"]) == 2725 + from_dev
+
+
 def test_dimsum_holds_out_a_tenth_and_writes_its_own_format(cli, real):
     report = cli.json("run", "lexicon", "--benchmark", "dimsum", "--out", "out")["results"][0]
     assert report["main_metric"] == "link"

@@ -63,7 +63,8 @@ def _other_scored(request: Request, targets: Sequence[DataRef]) -> list[DataRef]
     """The other scored splits, which extra corpora must not bring in either.
 
     DiMSUM's train holds STREUSLE's dev and test. Only splits that can always be downloaded
-    count, so that a model does not depend on what a machine happens to have.
+    count, so that a model does not depend on what a machine happens to have. One whose own
+    file is given as an extra corpus is meant to be trained on.
     """
     benchmark = request.declaration
     if not (request.extra and benchmark and benchmark.pinned):
@@ -71,7 +72,9 @@ def _other_scored(request: Request, targets: Sequence[DataRef]) -> list[DataRef]
     languages = [target.language for target in targets]
     trained = seen_data(benchmark, request.scored_split, languages)
     parts = (part for part in benchmark.parts() if part.split.seen and part.split.published)
-    refs = [DataRef.of(part) for part in parts if part.language in languages]
+    given = {Path(ref.path).name for ref in _extras(request, None)}
+    wanted = (part for part in parts if part.gold.path.name not in given)
+    refs = [DataRef.of(part) for part in wanted if part.language in languages]
     return [ref for ref in refs if ref not in (*trained, *targets)]
 
 
