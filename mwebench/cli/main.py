@@ -72,6 +72,9 @@ def main() -> None:
         # A corpus is millions of small objects: go over them seldom, and not again on leaving.
         gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
+    if {"tag", "predict"}.intersection(sys.argv[1:2]):
+        # Looking for garbage among torch's objects as Python exits would take another second.
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     cli(prog_name="mwebench")

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import json
 import re
 import tomllib
 from pkgutil import resolve_name
@@ -147,3 +148,16 @@ def test_the_try_it_page():
     assert "<img" not in "".join(pages.markup(app))
     assert "the limit is 5,000" in ask("a " * 2501)
     assert "some text first" in ask(" ")
+
+
+def test_the_ready_model_itself(monkeypatch):
+    from mwebench_baselines.revisions import cached_revision
+    from mwebench_baselines.tagging import models
+
+    monkeypatch.setitem(
+        models.READY, "EN", folder := ROOT / "baselines/mwebench_baselines/ready/en"
+    )
+    if not cached_revision(json.loads((folder / "encoder.json").read_text())["pretrained"]):
+        pytest.skip("needs roberta-base in the cache")
+    found = mwebench.load("en")("She made a decision and gave up.").mwes
+    assert [mwe.text for mwe in found] == ["made ... decision", "gave up"]
