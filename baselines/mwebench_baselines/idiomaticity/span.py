@@ -147,7 +147,7 @@ class Span:
 
 
 def _logistic(odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -odds))  # type: ignore[no-any-return]
+    return np.exp(-np.logaddexp(0, -odds))
 
 
 def _expression(use: Use) -> str:
