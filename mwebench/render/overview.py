@@ -24,7 +24,7 @@ def _leaders(standings: Sequence[Standing]) -> str:
             system.get("note") if is_reported else "",
             system.get("extra") and f"also trained on {system['extra']}",
             "" if one.entry.verified else "unverified",
-            "" if one.current else "not against the current gold",
+            "" if one.current else "not against the current gold or seen data",
         ]
         return f"{name} ({'; '.join(filter(None, doubts))})" if any(doubts) else name
 

@@ -99,7 +99,7 @@ def ranking_tables(ranking: Ranking, address: Address | None = None) -> list[Tab
             notes.append("Intervals on part of an entry's languages are combined from each one's.")
         gold = f" (gold {number} of {len(ranking.groups)})" if len(ranking.groups) > 1 else ""
         if not all(one.current for one in group):
-            gold += ", not against the current gold"
+            gold += ", not against the current gold or seen data"
         tables.append(_table(ranking, group, title(ranking) + gold, notes, address))
     if ranking.others:
         name = f"{ranking.board}, other languages: {ranking.task.metrics.title(ranking.metric)} F1"

@@ -197,7 +197,10 @@ def _by_gold(
     languages: Sequence[str],
     current: Mapping[str, Hashes],
 ) -> list[list[Standing]]:
-    """Groups that agree on the gold: the current one, then any with shipped entries, then by size."""
+    """Groups that agree on the gold and seen data, those with the current annotations first.
+
+    Among them, the user's own current entries lead, then the best shipped ones.
+    """
     current = {code: current[code] for code in languages if code in current}
     groups: list[tuple[dict[str, Hashes], list[Standing]]] = [(dict(current), [])]
     for standing in standings:
@@ -208,8 +211,15 @@ def _by_gold(
         group[0].update({code: hashes[code] for code in languages if code in hashes})
         group[1].append(standing._replace(current=_agrees(standing.entry, current, metric)))
 
-    def weight(members: list[Standing]) -> tuple[bool, bool, int]:
-        is_shipped = any(one.entry.origin == "shipped" for one in members)
-        return all(one.current for one in members), is_shipped, len(members)
+    def weight(members: list[Standing]) -> tuple[bool, bool, float, bool, int]:
+        is_current = all(one.current for one in members)
+        shipped = [one.score.f1 or 0 for one in members if one.entry.origin == "shipped"]
+        return (
+            all(_agrees(one.entry, current, "") for one in members),
+            is_current and bool(current) and len(shipped) < len(members),
+            max(shipped, default=-1),
+            is_current,
+            len(members),
+        )
 
     return sorted((members for _, members in groups if members), key=weight, reverse=True)

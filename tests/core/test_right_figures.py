@@ -283,3 +283,10 @@ def test_a_ranking_in_the_official_format_has_the_published_average(cli):
     options = ["--benchmark", "parseme-1.2", "--split", "test", "--format", "official"]
     options += ["--lang", "DE,EL,EU,FR,GA,HE,HI,IT,PL,PT,RO,SV,TR,ZH"]
     assert "TRAVIS-mono: P=0.4950 R=0.4348 F=0.4630" in cli("results", *options).stdout
+
+
+def test_shipped_entries_that_saw_dev_still_head_the_unseen_ranking(cli, real):
+    """The only ones with train alone as seen data find no unseen MWE."""
+    (ranking,) = cli.json("results", "--benchmark", "parseme-1.1", "--metric", "unseen")["rankings"]
+    first = ranking["entries"][0]
+    assert (first["name"].startswith("linker"), first["current"]) == (True, False)
