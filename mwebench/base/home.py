@@ -2,9 +2,14 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from mwebench.base.faults import printable
+
+_KEPT_OFFLINE = ContextVar("kept_offline", default=False)
 
 
 def home() -> Path:
@@ -21,7 +26,18 @@ def database() -> Path:
 
 
 def offline() -> bool:
-    return os.environ.get("MWEBENCH_OFFLINE", "").lower() not in {"", "0", "false", "no"}
+    is_set = os.environ.get("MWEBENCH_OFFLINE", "").lower() not in {"", "0", "false", "no"}
+    return is_set or _KEPT_OFFLINE.get()
+
+
+@contextmanager
+def kept_offline() -> Iterator[None]:
+    """As if MWEBENCH_OFFLINE were set, for this block and this thread alone."""
+    token = _KEPT_OFFLINE.set(True)
+    try:
+        yield
+    finally:
+        _KEPT_OFFLINE.reset(token)
 
 
 def tell(note: str) -> None:

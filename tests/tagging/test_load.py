@@ -150,6 +150,33 @@ def test_the_try_it_page():
     assert "some text first" in ask(" ")
 
 
+@pytest.mark.parametrize("allow_save", ["", "1"])
+def test_visitors_download_the_encoder_only_with_allow_save(monkeypatch, allow_save):
+    streamlit = pytest.importorskip("streamlit")
+    transformers = pytest.importorskip("transformers")
+    from mwebench.base.home import offline
+    from mwebench_baselines.tagging import models
+    from mwebench_dashboard.cli import ALLOW_SAVE
+    from tests.dashboard import pages
+
+    asked = []
+
+    def not_cached(*_, local_files_only, **__):
+        asked.append("cache" if local_files_only else "hub")
+        raise OSError("no such files")
+
+    for loader in (transformers.AutoConfig, transformers.AutoModel, transformers.AutoTokenizer):
+        monkeypatch.setattr(loader, "from_pretrained", not_cached)
+    monkeypatch.setitem(models.READY, "EN", ROOT / "baselines/mwebench_baselines/ready/en")
+    monkeypatch.setenv("MWEBENCH_OFFLINE", "0")
+    monkeypatch.setenv(ALLOW_SAVE, allow_save)
+    streamlit.cache_resource.clear()
+    shown = pages.text(pages.press(pages.visit("try_it"), "Find the MWEs"))
+    assert set(asked) == {"hub" if allow_save else "cache"}
+    assert ("echo Hello | mwebench tag" in shown) == (not allow_save)
+    assert not offline()
+
+
 def test_the_ready_model_itself(monkeypatch):
     from mwebench_baselines.revisions import cached_revision
     from mwebench_baselines.tagging import models
