@@ -46,6 +46,7 @@ def test_json_lines(cli):
         "start": 20,
         "text": "We don't give up!",
         "tokens": ["We", "do", "n't", "give", "up", "!"],
+        "lemmas": ["we", "do", "not", "give", "up", "!"],
         "mwes": [
             {
                 "text": "give up",
@@ -148,6 +149,26 @@ def test_cupt_of_text_is_valid_conllu(cli):
     assert [word["parseme:mwe"] for word in found[1]] == ["*", "*", "*", "1:VPC.full", "1", "*"]
     for word in (word for sentence in found for word in sentence):
         assert text[slice(*map(int, word["misc"]["TokenRange"].split(":")))] == word["form"]
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.cupt"])
+def test_a_concordance_of_the_output_joins_inflected_forms(cli, name):
+    cli("tag", write("a.txt", "They gave up. We give up. She gives it up."), "-o", name)
+    result = cli("concordance", name, "--uses", "0")
+    assert result.stdout.startswith("give up: 3 uses")
+    assert "no lemmas" not in result.stderr
+
+
+def test_lemmas_are_guessed_only_where_they_are_missing_and_written(cli, monkeypatch):
+    monkeypatch.setattr("mwebench_baselines.tagging.stream.lemmatiser", None)
+    write("a.conllu", "1\tleft\tleave" + "\t_" * 7 + "\n\n")
+    assert records(cli("tag", "a.conllu", "--format", "jsonl"))[0]["lemmas"] == ["leave"]
+    assert "[give up]" in cli("tag", write("a.txt", TEXT)).stdout
+
+
+def test_lemmas_must_match_the_tokens(cli):
+    line = {"tokens": ["gave", "up"], "lemmas": ["give"], "mwes": [{"words": [1, 2]}]}
+    assert "1 lemma for 2 tokens" in cli.refused("concordance", write("a.jsonl", json.dumps(line)))
 
 
 def test_a_corpus_is_tagged_as_predict_tags_it(cli, lexicon):

@@ -25,7 +25,10 @@ class FoundMWE(MWE):
 
 @dataclass(frozen=True)
 class TextSentence:
-    """A sentence and its MWEs. `start`, and the words' `spans`, are offsets in the whole text."""
+    """A sentence and its MWEs. `start`, and the words' `spans`, are offsets in the whole text.
+
+    It has `lemmas` only on its way to a format that holds them.
+    """
 
     text: str
     start: int
@@ -34,6 +37,7 @@ class TextSentence:
     mwes: tuple[FoundMWE, ...] = ()
     file: str | None = None
     id: str | None = None
+    lemmas: tuple[str, ...] = ()
 
     @staticmethod
     def of_spans(

@@ -8,10 +8,12 @@ from mwebench.base.faults import InputError
 from mwebench.base.home import tell
 from mwebench.base.sources import Source
 from mwebench.tasks.identification.dataset import CorpusDataset
+from mwebench_baselines.identification.lemmas import lemmatiser
 from mwebench_baselines.tagging.inputs import Input, contents
 from mwebench_baselines.tagging.results import FoundMWE, TextSentence
 from mwebench_baselines.tagging.tagger import Tagger, Untagged
 from mwebench_baselines.tagging.views import View
+from mwebench_baselines.tagging.words import as_in_corpus
 
 
 class Stream:
@@ -44,10 +46,18 @@ class Stream:
 
     def _written(self, file: str | None, sentences: Sequence[TextSentence]) -> str:
         if not (self.view.corpus and file in self._corpora):
-            return self.view.body(sentences)
+            return self.view.body([self._with_lemmas(sentence) for sentence in sentences])
         data, mwes = self._corpora[file]
         mwes += [sentence.mwes for sentence in sentences]
         return self.view.corpus(*self._corpora.pop(file)) if len(mwes) == len(data) else ""
+
+    def _with_lemmas(self, sentence: TextSentence) -> TextSentence:
+        """Lemmas let `concordance` list the inflected forms of an expression together."""
+        language = self.tagger.language
+        if sentence.lemmas or not (self.view.has_lemmas and (guess := lemmatiser(language))):
+            return sentence
+        forms = (as_in_corpus(word, language) for word in sentence.words)
+        return replace(sentence, lemmas=tuple([form and guess(form) for form in forms]))
 
     def _sentences(self) -> Iterator[Untagged]:
         for one in self.inputs:
@@ -75,4 +85,5 @@ class Stream:
             self._corpora[file] = data, []
         for example, key in zip(data.examples(blind=True), data.sentence_ids(), strict=True):
             shown = TextSentence.of_words(example.forms)
-            yield Untagged(replace(shown, file=file, id=key or None), example)
+            lemmas = example.lemmas if data.corpus.has_lemmas else ()
+            yield Untagged(replace(shown, file=file, id=key or None, lemmas=lemmas), example)

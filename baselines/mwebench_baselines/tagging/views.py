@@ -27,6 +27,7 @@ class View(NamedTuple):
     """`body` writes some sentences. `heading` names each file, where there are several.
 
     A view that has `corpus` writes a corpus file with it, whole, and not with `body`.
+    Only one that `has_lemmas` waits for the lemmatiser to load.
     """
 
     body: Callable[[Batch], str]
@@ -34,6 +35,7 @@ class View(NamedTuple):
     closing: str = ""
     heading: Callable[[str], str] = lambda file: ""
     corpus: Callable[[CorpusDataset, Sequence[Sequence[FoundMWE]]], str] | None = None
+    has_lemmas: bool = False
 
 
 def one_line(text: str) -> str:
@@ -100,10 +102,9 @@ def json_lines(sentences: Batch) -> str:
 
     records = [
         {key: value for key, value in (("file", one.file), ("id", one.id)) if value}
+        | {"start": one.start, "text": one.text, "tokens": one.words}
+        | ({"lemmas": one.lemmas} if one.lemmas else {})
         | {
-            "start": one.start,
-            "text": one.text,
-            "tokens": one.words,
             "mwes": [
                 {
                     "text": mwe.text,
@@ -155,7 +156,8 @@ def _cupt_rows(sentences: Batch) -> str:
             joined = {} if space or at == len(sentence.words) else {"SpaceAfter": "No"}
             misc = joined | {"TokenRange": f"{start}:{end}"}
             empty = dict.fromkeys(name.lower() for name in CONLLU_COLUMNS)
-            tokens.append(conllu.Token(empty, id=at, form=word, misc=misc))
+            lemma = sentence.lemmas[at - 1] if sentence.lemmas else None
+            tokens.append(conllu.Token(empty, id=at, form=word, lemma=lemma, misc=misc))
             text += word if joined else f"{word} "
         source = f". {'%20'.join((sentence.file or '.').split())} {sentence.start}"
         metadata = conllu.Metadata(source_sent_id=source, text=text.rstrip())
@@ -183,8 +185,8 @@ _PAGE_START, _PAGE_END = page("Multiword expressions", [highlight.STYLE, "\0"]).
 
 VIEWS = {
     "text": View(terminal, heading=lambda file: f"==> {printable(file)} <==\n"),
-    "cupt": View(_cupt_rows, _CUPT_HEADER, corpus=cupt_of_corpus),
-    "jsonl": View(json_lines),
+    "cupt": View(_cupt_rows, _CUPT_HEADER, corpus=cupt_of_corpus, has_lemmas=True),
+    "jsonl": View(json_lines, has_lemmas=True),
     "csv": View(_csv_rows, table.csv(mwe_table([]))),
     "html": View(html, _PAGE_START, _PAGE_END, lambda file: element("h2", file)),
 }

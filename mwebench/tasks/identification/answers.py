@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,7 @@ class Answer(NamedTuple):
     words: Sequence[str] | None = None
     text: str | None = None
     line: int | None = None
+    lemmas: Sequence[str] | None = None
 
     def for_words(self, forms: Sequence[str]) -> "Answer":
         """A tagger of raw `text` splits it its own way. If not into `forms`, MWEs become strings."""
@@ -87,7 +88,11 @@ class Answers:
             cause = "it does not have the words of its sentences"
             raise refusal(cause, "To convert it, name the test file with --onto.", self.name)
         words = [answer.words or () for answer in self.sentences]
-        corpus = Corpus.of_words(self.name, words, [one.line or 0 for one in self.sentences])
+        lines = [one.line or 0 for one in self.sentences]
+        lemmas = (one.lemmas or ["_"] * len(one.words or ()) for one in self.sentences)
+        has_lemmas = any(one.lemmas for one in self.sentences)
+        columns = {"LEMMA": chain.from_iterable(lemmas)} if has_lemmas else {}
+        corpus = Corpus.of_words(self.name, words, lines, **columns)
         placed = self.place(corpus)
         if placed.unmatched:
             cause = f"{counted(placed.unmatched, 'string')} cannot be found among its own words"

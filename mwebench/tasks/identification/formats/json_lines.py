@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from mwebench.base.faults import MAX_FAULTS, Fault, quoted, refusal, refuse_any
+from mwebench.base.faults import MAX_FAULTS, Fault, counted, quoted, refusal, refuse_any
 from mwebench.base.sources import Source
 from mwebench.tasks.identification import tags
 from mwebench.tasks.identification.answers import Answer, Answers, Quoted
@@ -30,6 +30,7 @@ class _Sentence(Struct, omit_defaults=True):
     id: str | int | None = None
     text: str | None = None
     tokens: list[str] | None = None
+    lemmas: list[str] | None = None
     tags: list[str] | None = None
     mwes: list[str | _Mwe] | None = None
 
@@ -124,6 +125,9 @@ def _answer(given: _Sentence, name: str, line: int | None) -> Answer:
             mwes.append(Quoted(mwe.text, mwe.category))
         else:
             raise refusal('an MWE has neither "text" nor "words"', _EXAMPLE, name, line)
+    if given.lemmas and given.tokens and len(given.lemmas) != len(given.tokens):
+        cause = f"it has {counted(len(given.lemmas), 'lemma')} for {len(given.tokens)} tokens"
+        raise refusal(cause, 'Give a lemma for each token, or leave out "lemmas".', name, line)
     key = None if given.id is None else str(given.id)
     own_tags = given.tags if given.mwes is None else None
-    return Answer(mwes, own_tags, key, given.tokens, given.text, line)
+    return Answer(mwes, own_tags, key, given.tokens, given.text, line, given.lemmas)
