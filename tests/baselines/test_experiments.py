@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from mwebench.results.catalogue import Catalogue
-from mwebench_baselines.experiments.grid import bundled, read_grid
+from mwebench_baselines.experiments.grid import Narrowing, bundled, narrowed, read_grid
 from mwebench_baselines.experiments.schedule import Schedule
 from tests import tiny
 from tests.helpers import MWEBENCH, toy_benchmark, write
@@ -119,3 +119,10 @@ def test_slurm_gives_the_same_table(cli, grid, monkeypatch, tmp_path):
         result = cli("experiment", grid, "--slurm", "--slurm-set", "time=5", "--format", "json")
     assert "Submitted 6 jobs" in result.stderr
     assert json.loads(result.stdout) == local
+
+
+def test_rows_that_a_setting_makes_equal_are_shown_once():
+    text = 'system = "lexicon"\nbenchmark = "parseme-1.2"\nset = { threshold = [0.2, 0.5] }'
+    whole = read_grid(str(write("grid.toml", text)))
+    assert len(narrowed(whole, Narrowing(settings={"max_gap": "2"})).cells) == 2
+    assert len(narrowed(whole, Narrowing(settings={"threshold": "0.1"})).cells) == 1

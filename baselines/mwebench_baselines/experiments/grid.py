@@ -160,6 +160,8 @@ def narrowed(grid: Grid, how: Narrowing) -> Grid:
             f"no system here has the setting {listed(unknown)}", "See `mwebench systems`."
         )
     cells = [cell for cell in (_narrow(cell, how) for cell in grid.cells) if cell]
+    # Rows that differed only in a setting that is now fixed have become one.
+    cells = [cell for at, cell in enumerate(cells) if cell not in cells[:at]]
     if not cells:
         raise refusal("nothing is left of the grid", "`--dry-run` without narrowing shows it.")
     notes = list(grid.notes)
