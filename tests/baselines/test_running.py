@@ -167,6 +167,12 @@ def test_unannotated_sentences_are_not_learnt(cli, spied):
     assert sources(spied[0]["train"]) == sources(spied[0]["test"]) == {"AA train"}
 
 
+def test_a_sentence_with_an_open_word_beside_its_mwe_is_not_learnt():
+    sentence = cupt([(list("abcd"), [([1, 2], "VID")])])
+    marks = [sentence, sentence.replace("\t*", "\t_", 1), sentence.replace("\t*", "\t_")]
+    assert read_corpus(write("train.cupt", "".join(marks))).unannotated() == {1}
+
+
 def test_a_partly_annotated_test_file_is_refused_before_training(cli, spied):
     test = write("test.cupt", corpus("AA", "test").replace("\t*", "\t_", 1))
     assert '"_"' in cli.refused("run", "spy", "--train", SAMPLE / "train.cupt", "--test", test)

@@ -20,7 +20,7 @@ from mwebench.tasks.gold import Dataset, Hashes
 from mwebench.tasks.identification import placing, sentences
 from mwebench.tasks.identification.annotations import annotations_of
 from mwebench.tasks.identification.answers import Answer, Answers, Quoted
-from mwebench.tasks.identification.corpus import MWE, Corpus, Mwes
+from mwebench.tasks.identification.corpus import MWE, NODE, Corpus, Mwes
 from mwebench.tasks.identification.formats.registry import corpus_format, read_corpus
 from mwebench.tasks.identification.gold import CorpusGold
 from mwebench.tasks.identification.seen import Seen
@@ -102,9 +102,15 @@ class CorpusDataset(Dataset):
         return digest(self.language.encode(), full.starts, full.ids, *columns)
 
     def unannotated(self) -> set[int]:
-        """Sentences with `_` on some words and no MWE."""
-        open_ones = self.corpus.sentence_of(self.corpus.unannotated).tolist()
-        return set(open_ones) - set(self.corpus.mwes.sentence.tolist())
+        """Sentences with a `_`, unless it is plainly written for `*` beside their MWEs."""
+        corpus = self.corpus
+        if not len(corpus.unannotated):
+            return set()
+        is_outside = corpus.ids % NODE == 0
+        is_outside[corpus.unannotated] = is_outside[corpus.mwes.tokens] = False
+        with_blank = set(corpus.sentence_of(corpus.unannotated).tolist())
+        with_star = set(corpus.sentence_of(np.flatnonzero(is_outside)).tolist())
+        return with_blank - (set(corpus.mwes.sentence.tolist()) - with_star)
 
     def texts(self) -> list[str]:
         """Editions also differ in accents and in the shape of quotes, so those are left out."""
