@@ -143,6 +143,14 @@ def submit(
     except submitting.LanguagesMissing as error:
         raise InputError(error.faults[0]._replace(remedy="Add --partial to enter it.")) from None
     click.echo(f"Entered as submission {number} of {name}, in {chosen.name}, {track} track.")
+    place = (name, chosen.name, track)
+    *_, last = (
+        one
+        for one in competition.submissions()
+        if (one.team, one.phase, one.track) == place and not one.set_aside
+    )
+    if rules.counts == "last" and last.number != number:
+        click.echo(f"It does not count: submission {last.number} was received later.")
 
 
 def _upload(file: str) -> Source:

@@ -17,7 +17,11 @@ from mwebench.results.database import transaction
 
 
 class _Contents(NamedTuple):
-    """What tells one task's store from another's. `marks` are tokens' hashes and uploads' times."""
+    """What tells one task's store from another's.
+
+    `marks` are tokens' hashes, and each upload's time with the checksum that ends its compressed
+    content. The time alone will not do: an organiser may type the same one for two tasks.
+    """
 
     marks: set[str]
     task_names: set[str]
@@ -30,7 +34,9 @@ def back_up(competition: Competition, target: Path, overwrite: bool) -> None:
     if not contents.marks:
         raise refusal("there is no team to back up", "Check the path.", str(live))
     if target.exists():
-        if not overwrite or target.samefile(live):
+        if target.samefile(live):
+            raise refusal("this is the task's own store", "Name another file.", str(target))
+        if not overwrite:
             raise refusal("the file exists", "Name another, or add --replace.", str(target))
         if contents.marks.isdisjoint(_contents(target).marks):
             raise refusal("this is no backup of this task", "Name another file.", str(target))
@@ -117,7 +123,10 @@ def _reading(path: Path) -> closing[sqlite3.Connection]:
 
 def _contents(path: Path) -> _Contents:
     """Empty for a file that is no store. The file is not changed."""
-    marks = "SELECT token_sha256 FROM teams UNION SELECT received_at FROM submissions"
+    marks = (
+        "SELECT token_sha256 FROM teams "
+        "UNION SELECT received_at || hex(substr(content, -4)) FROM submissions"
+    )
     try:
         with _reading(path) as store:
             return _Contents(

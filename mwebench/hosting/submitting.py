@@ -46,10 +46,11 @@ def submit(
     content = upload.read(rules.max_upload_mib * limits.MIB)
     scored = _scored(competition, golds_for_visitors(competition)[phase.name], upload, partial)
     row = _row(competition, phase, track, now, upload.name, content)
+    others = _on_other_languages(competition, scored)
     with transaction(competition.store.path, writing=True) as connection:
         row["team"] = team = teams.holder(connection, token)
-        if number := _repeated(connection, row):
-            return number
+        if same := _repeated(connection, row, others):
+            return same.number
         today, in_all = _remaining(competition, submissions_in(connection), team, phase, now)
         if not today:
             quota = f"{rules.per_day} a day" if in_all else f"{rules.in_all} in all"
@@ -66,17 +67,27 @@ def enter(
     received_at: datetime | None = None,
     partial: bool = False,
 ) -> int:
-    """An upload that the organisers enter for a team or a baseline, whatever the date or quota."""
+    """An upload that the organisers enter for a team or a baseline, whatever the date or quota.
+
+    Entering again the latest one that they entered, with another `received_at`, corrects its time.
+    """
     if received_at and received_at > competition.now():
         raise refusal(f"{time_text(received_at)} is in the future", "Give the time that it came.")
     scored = _scored(competition, checked_golds(competition)[phase.name], upload, partial)
     time, name = received_at or competition.now(), PurePath(upload.name).name
     row = _row(competition, phase, track, time, name, upload.read())
+    others = _on_other_languages(competition, scored)
     with transaction(competition.store.path, writing=True) as connection:
         if team.endswith(teams.BASELINE):
             teams.put(connection, team, token_sha256="", revoked=True)
         row |= {"team": teams.known(connection, team), "by_organisers": True}
-        return _repeated(connection, row) or _keep(connection, row, scored)
+        if same := _repeated(connection, row, others, received_at):
+            return same.number
+        if (latest := _repeated(connection, row, others)) and latest.by_organisers:
+            change = schema.submissions.update().filter_by(id=latest.id)
+            connection.execute(change.values(received_at=row["received_at"]))
+            return latest.number
+        return _keep(connection, row, scored)
 
 
 def remaining(competition: Competition, team: str, phase: Phase) -> tuple[int, int]:
@@ -120,14 +131,29 @@ def _row(
     }
 
 
-def _repeated(connection: sa.Connection, row: dict[str, object]) -> int | None:
-    """The number of the team's latest submission to this phase and track, if it is this file."""
+def _on_other_languages(competition: Competition, scored: Draft) -> set[int]:
+    """The submissions that this upload cannot repeat: the task has gained a language since, say."""
+    stored, ours = competition.scored_submissions().items(), set(scored.entry.languages)
+    return {one.id for one, entry in stored if set(entry.languages) != ours}
+
+
+def _repeated(
+    connection: sa.Connection,
+    row: dict[str, object],
+    others: set[int],
+    time: datetime | None = None,
+) -> Submission | None:
+    """The team's submission to this phase and track at `time`, or its latest, if it is this file."""
     place = (row["team"], row["phase"], row["track"])
-    own = [one for one in submissions_in(connection) if (one.team, one.phase, one.track) == place]
-    if not own or own[-1].set_aside:
+    own = [
+        one
+        for one in submissions_in(connection)
+        if (one.team, one.phase, one.track) == place and time in {None, one.received_at}
+    ]
+    if not own or own[-1].set_aside or own[-1].id in others:
         return None
     content = connection.scalar(sa.select(schema.submissions.c.content).filter_by(id=own[-1].id))
-    return own[-1].number if content == row["content"] else None
+    return own[-1] if content == row["content"] else None
 
 
 def _keep(connection: sa.Connection, row: dict[str, object], scored: Draft) -> int:

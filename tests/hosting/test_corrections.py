@@ -216,3 +216,24 @@ def test_restore_over_a_damaged_store(cli):
     assert "revoke again" in cli("host", "restore", task, "copy.sqlite", "--replace").stderr
     assert shown(task) == before
     assert next(Path("task").glob("*.replaced-*")).read_text() == "damaged " * 100
+
+
+def test_same_file_is_scored_anew_once_the_task_has_another_language(cli):
+    gold = uses([(key, "EN" if key < 7 else "PT", key % 2) for key in range(1, 13)])
+    token = add_team(task := uses_task({"test.csv": gold}, hidden="false"), "a")
+    submit(task, token, gold)
+    edit(task, "['EN']", "['EN', 'PT']")
+    assert [submit(task, token, gold) for _ in range(2)] == [2, 2]
+    cli("host", "rescore", task, "--set-aside")
+    assert shown(task) == {"a": 1}
+
+
+def test_two_tasks_with_one_typed_time_keep_their_backups_apart(cli):
+    tasks = [hosted_task([code], folder=code) for code in ("AA", "BB")]
+    for task in tasks:
+        gold = next(task.parent.glob("*/test.cupt"))
+        when = ["--received", "2020-01-01T23:59Z"]
+        cli("host", "submit", task, gold, "--baseline", "b", "--track", "open", *when)
+    cli("host", "backup", tasks[0], "copy.sqlite")
+    assert "another task" in cli.refused("host", "restore", tasks[1], "copy.sqlite", "--replace")
+    assert "no backup of" in cli.refused("host", "backup", tasks[1], "copy.sqlite", "--replace")

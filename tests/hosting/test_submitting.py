@@ -263,3 +263,24 @@ def test_organisers_confirm_missing_languages_too(cli):
     assert "--partial" in cli.refused(*entering, "--track", "open")
     cli(*entering, "--track", "open", "--partial")
     assert shown(task) == {"b (baseline)": 0.5}
+
+
+def test_forgotten_time_is_corrected_and_a_repeated_command_costs_nothing(cli):
+    token = add_team(task := hosted_task(hidden="false"), "a")
+    submit(task, token, output(1))
+    entering = [
+        "host",
+        "submit",
+        task,
+        write("x.cupt", output(0)),
+        "--team",
+        "a",
+        "--track",
+        "open",
+    ]
+    assert "not count" not in cli(*entering).stdout
+    assert shown(task) == {"a": 1}
+    for time in ("2020-01-01T00:00Z", "2020-01-01T01:00+01:00"):
+        assert "not count: submission 1" in cli(*entering, "--received", time).stdout
+        assert shown(task) == {"a": f1(1)}
+        assert len(Competition(task).submissions()) == 2
