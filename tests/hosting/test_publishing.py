@@ -11,6 +11,7 @@ import pytest
 
 import mwebench
 from mwebench.hosting import codabench_scoring
+from mwebench.results.store import Store
 from tests.helpers import CASES, SAMPLE, write
 from tests.hosted import (
     add_team,
@@ -66,6 +67,17 @@ def test_publish_and_release(cli):
     assert not cli.json("results", "--mine")["rankings"]
     cli("host", "release", task)
     assert cli.json("errors", "<b>x", "--benchmark", "toy", "--split", "evaluation")["errors"]
+
+
+def test_second_release_leaves_no_entry_of_the_first_behind(cli):
+    submit(task := hosted_task(), add_team(task, "a"), corpus("AA", "test"))
+    cli("host", "release", set_rules(task, -2))
+    late = write("late.cupt", corpus("AA", "test", 1))
+    cli("host", "submit", task, late, "--team", "a", "--track", "closed")
+    assert "--replace" in cli.refused("host", "release", task)
+    assert [name for _, name in Store().names()] == ["a"]
+    assert "Removed a " in cli("host", "release", task, "--replace").stdout
+    assert sorted(name for _, name in Store().names()) == ["a (closed)", "a (open)"]
 
 
 @pytest.mark.parametrize(
