@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from mwebench.base.faults import InputError, counted, listed, printable, refusal
 from mwebench.base.home import tell
@@ -50,8 +51,9 @@ def results(
 ) -> None:
     """Rank the stored and shipped entries, beside the published figures."""
     if context.invoked_subcommand:
-        if benchmark or split:
-            raise click.UsageError("Put --benchmark and --split after the subcommand.")
+        for option in context.command.params:
+            if context.get_parameter_source(str(option.name)) is ParameterSource.COMMANDLINE:
+                raise click.UsageError(f"Put {option.opts[-1]} after the subcommand.")
         return
     from mwebench.render.rankings import rankings_document
     from mwebench.results.catalogue import SHIPPED, Catalogue
@@ -126,6 +128,8 @@ def export(
         entries = [catalogue.entry(key) for key in keys]
         files = official_files(entries, _golds(catalogue, board["benchmark"]), system_seed)
         written = write_official(files, target or Path("submission.zip"), replace)
+    elif system_seed is not None:
+        raise click.UsageError("--system-seed goes with --official: an entry has all its seeds.")
     else:
         root = target or Path("submissions")
         written = [export_entry(catalogue.entry(key), root, replace) for key in keys]

@@ -52,6 +52,16 @@ def merged(old: Entry, new: Entry, overwrite: bool, as_seed: bool = True) -> Ent
     return described.with_runs(runs.values(), {**old.hashes, **new.hashes})
 
 
+def with_languages_replaced(old: Entry, new: Entry) -> Entry:
+    """The stored entry with `new` in the place of all its runs in those languages, and no others."""
+    others = [run for run in old.runs if run.language not in new.hashes]
+    if not others:
+        return merged(old, new, overwrite=True, as_seed=False)
+    hashes = {run.language: old.hashes[run.language] for run in others}
+    result = merged(replace(old, runs=others, hashes=hashes), new, overwrite=True)
+    return old if _same(old, result) else result
+
+
 def _same(old: Entry, new: Entry) -> bool:
     return replace(new, signature=old.signature) == old
 

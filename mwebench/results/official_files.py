@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mwebench.base import files
 from mwebench.base.faults import listed, refusal
+from mwebench.base.home import tell
 from mwebench.results.entry import Entry, Run
 from mwebench.results.saved_golds import SavedGolds, benchmark_of
 from mwebench.tasks.interface import Submitted
@@ -25,6 +26,10 @@ def official_files(
     entries: Sequence[Entry], golds: SavedGolds, seed: int | None
 ) -> dict[str, bytes]:
     """The files by their official names. Several entries must be settings of one split."""
+    for entry in entries:
+        found = {run.language for run in runs_of_seed(entry, seed)}
+        if lacking := [code for code in entry.languages if code not in found]:
+            tell(f"{entry.name} has no seed {seed} for {listed(lacking)}, so that is left out.")
     settings = list(map(_setting, entries))
     splits = {entry.board.split for entry in entries}
     if len(entries) > 1 and (len(splits) > 1 or len(set(settings) - {None}) < len(entries)):

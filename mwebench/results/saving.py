@@ -20,7 +20,7 @@ def save_evaluations(
 ) -> list[str]:
     """Store each as an entry, or with `seed` as that seed of one. Says what became of them."""
     drafts = [draft(name, one, resampling, about, seed or 0) for one in evaluations]
-    said = Store().save(drafts, overwrite, as_seed=seed is not None)
+    said = Store().save(drafts, overwrite, as_seed=seed is not None, by_language=True)
     for evaluation, (entry, _) in zip(evaluations, drafts, strict=True):
         if evaluation.benchmark and entry.board.benchmark == OWN:
             said.append(

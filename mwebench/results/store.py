@@ -18,7 +18,7 @@ from mwebench.results import schema
 from mwebench.results.counts_text import parse_tallies, tallies_text
 from mwebench.results.database import transaction
 from mwebench.results.entry import Board, Draft, Entry, Run
-from mwebench.results.merging import merged
+from mwebench.results.merging import merged, with_languages_replaced
 from mwebench.results.same_language import common_names
 from mwebench.stats.resampling import Resampling
 from mwebench.stats.scores import Score
@@ -35,9 +35,16 @@ class Store:
         self.path = path or home.database()
 
     def save(
-        self, drafts: Iterable[Draft], overwrite: bool = False, as_seed: bool = True
+        self,
+        drafts: Iterable[Draft],
+        overwrite: bool = False,
+        as_seed: bool = True,
+        by_language: bool = False,
     ) -> list[str]:
-        """Save all or nothing, as `merged` has it, and say of each what became of it."""
+        """Save all or nothing, as `merged` has it, and say of each what became of it.
+
+        What is not `as_seed` overwrites a whole entry or, `by_language`, only its own languages.
+        """
         said = []
         with transaction(self.path, writing=True) as connection:
             for entry, files in drafts:
@@ -47,7 +54,10 @@ class Store:
                 if old:
                     before, after = common_names([old.hashes, entry.hashes])
                     both = old.with_languages_as(before), entry.with_languages_as(after)
-                    new = merged(*both, overwrite, as_seed)
+                    if overwrite and by_language and not as_seed:
+                        new = with_languages_replaced(*both)
+                    else:
+                        new = merged(*both, overwrite, as_seed)
                 said.append(_outcome(old, new))
                 if new is not old:
                     write_entry(connection, Draft(new, files))
@@ -129,9 +139,13 @@ def _outcome(old: Entry | None, new: Entry) -> str:
     what = f"{new.name} for {new.board}"
     if old is None or new is old:
         return f"{'Already saved:' if old else 'Saved'} {what}."
-    seeds = sorted({run.seed for run in new.runs})
+    by_seeds: dict[str, list[str]] = {}
+    for code in new.languages:
+        seeds = listed(sorted(run.seed for run in new.runs if run.language == code))
+        by_seeds.setdefault(seeds, []).append(code)
+    held = "; ".join(f"{listed(codes)} with seed {seeds}" for seeds, codes in by_seeds.items())
     verb = "Added to" if all(run in new.runs for run in old.runs) else "Replaced in"
-    return f"{verb} {what}, which now has {listed(new.languages)} with seed {listed(seeds)}."
+    return f"{verb} {what}, which now has {held}."
 
 
 def _on(board: Board) -> sa.ColumnElement[bool]:

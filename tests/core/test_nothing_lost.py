@@ -75,6 +75,37 @@ def test_replacing_a_seed_of_one_language_keeps_the_other_language(cli):
     assert entries(cli, "--lang", "AA")["x"]["f1"] == 1
 
 
+def test_replacing_one_language_keeps_the_others(cli):
+    options = ["--benchmark", declare(["AA", "BB"]), "--save", "x"]
+    cli("score", "task/AA/test.cupt", *options)
+    cli("score", "task/BB/test.cupt", *options)
+    told = cli("score", "task/BB/test.cupt", *options, "--system-seed", 1).stderr
+    assert "AA with seed 0; BB with seed 0 and 1" in told
+    assert "no seed 1 for AA" in cli("results", "export", "x", "x.zip", "--system-seed", 1).stderr
+    again = ["score", write("pred.cupt", marked(3, text="BB")), *options, "--replace"]
+    cli(*again, "--track", "open")
+    assert entries(cli, "--lang", "AA")["x"]["f1"] == 1
+    assert entries(cli, "--lang", "BB")["x"]["f1"] == pytest.approx(f1(3))
+    assert "Already saved" in cli(*again).stderr
+    assert "AA seed 0" in cli(*again, "--track", "closed", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["--lang", "AA", "table", "x"],
+        ["--metric", "token", "table", "x"],
+        ["--format", "latex", "table", "x"],
+        ["--track", "open", "remove", "x"],
+        ["export", "x", "--system-seed", 0],
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(cli, command):
+    save(cli, "x", 3)
+    cli("results", *command, status=2)
+    assert "x" in entries(cli)
+
+
 def test_export_keeps_the_users_files_and_folders(cli):
     save(cli, "x", 3)
     folder = export(cli, "x")

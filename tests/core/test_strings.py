@@ -82,7 +82,8 @@ def test_unmatched_strings_are_wrong_and_stay_wrong_in_the_store(cli):
     assert (entry["precision"], "aligner:" in entry["signature"]) == (1 / 3, True)
     assert cli.json("errors", "x")["totals"]["spurious"] == 2
     assert "not in the sentence" in cli("errors", "x").stdout
-    assert "cannot hold 1 MWE" in cli("results", "export", "x", "x.cupt").stderr
+    told = cli("results", "export", "x", "x.cupt").stderr
+    assert "lacks 1 unmatched string, so it scores higher" in told
 
 
 @needs_data

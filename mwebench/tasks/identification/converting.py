@@ -50,15 +50,25 @@ def convert(
         content = form.write(sentences.sentences_of(corpus, mwes=mwes), ids)
     if lost := lost_in(Source.from_bytes(f"result{form.suffixes[0]}", content), corpus, mwes):
         notes.append(f"The {form.name} format cannot express {counted(lost, 'MWE')} of these.")
-    return content, notes
+    return content, [*notes, *unmatched_notes(corpus, mwes)]
+
+
+def unmatched_notes(corpus: Corpus, mwes: Mwes) -> list[str]:
+    """A string that matches no words is a wrong prediction, which no file of words can hold."""
+    if not (unmatched := int((mwes.last >= len(corpus.ids)).sum())):
+        return []
+    return [
+        f"The new file lacks {counted(unmatched, 'unmatched string')}, so it scores higher than "
+        "the system does. Report the score of the strings themselves."
+    ]
 
 
 def lost_in(written: Source, corpus: Corpus, mwes: Mwes) -> int:
-    """How many of the MWEs a file written from them does not give back."""
+    """How many of the MWEs on its words a file written from them does not give back."""
 
     def word_sets(own: Corpus) -> set[bytes]:
         return set(replace(own.mwes, tokens=own.words.from_tokens(own.mwes.tokens)).word_sets)
 
     is_placed = mwes.last < len(corpus.ids)
     placed = replace(corpus, mwes=mwes.select(is_placed.nonzero()[0]))
-    return len(word_sets(placed) - word_sets(read_corpus(written, ()))) + int((~is_placed).sum())
+    return len(word_sets(placed) - word_sets(read_corpus(written, ())))

@@ -11,7 +11,7 @@ from mwebench.stats.metrics import Metric, Metrics
 from mwebench.tasks.annotations import Merged
 from mwebench.tasks.identification import adjudication, placing
 from mwebench.tasks.identification.answers import Answers
-from mwebench.tasks.identification.converting import lost_in
+from mwebench.tasks.identification.converting import lost_in, unmatched_notes
 from mwebench.tasks.identification.dataset import CorpusDataset
 from mwebench.tasks.identification.formats.registry import CUPT, FORMATS, read_prediction
 from mwebench.tasks.identification.mistakes import KINDS, mark_json, mistake_lines
@@ -117,7 +117,9 @@ class Identification(Task):
             mwes = in_official_categories(mwes, output.benchmark)
             name = f"{output.language}/test.system{dataset.format.suffixes[0]}"
             files[name] = dataset.with_mwes(mwes, official=True)
-            if dataset.format is CUPT and (mwes.last < len(dataset.corpus.ids)).all():
+            for note in unmatched_notes(dataset.corpus, mwes):
+                tell(f"{name}: {note}")
+            if dataset.format is CUPT:
                 continue  # It holds any MWE, so there is no need to read it again.
             if lost := lost_in(Source.from_bytes(name, files[name]), dataset.corpus, mwes):
                 tell(f"{name} cannot hold {counted(lost, 'MWE')}, and so scores otherwise.")
