@@ -135,6 +135,11 @@ def _caption(selection: Selection, tests: Tests, figures: Sequence[_Figure]) -> 
     ):
         count = f"{seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else seeds[0]
         yield f"Figures with ± are the mean and standard deviation over {count} seeds."
+    for name, entry in entries.items():
+        runs = {code: _seeds(entry, [code]) for code in selection.languages}
+        if 0 < min(runs.values()) < max(runs.values()):
+            each = listed(f"{number} for {code}" for code, number in runs.items())
+            yield f"The seeds of {labels[name]} number {each}, so its overall ± is approximate."
     if any(one.best for one in figures):
         yield "The highest of each column is in bold."
     if tests.p:

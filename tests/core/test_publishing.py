@@ -14,6 +14,7 @@ from mwebench.render import charts
 from mwebench.render.formats import render
 from mwebench.render.table import Estimate, Interval, Percent, Table
 from tests.helpers import AWKWARD_NAMES, cupt, random_corpus, toy_benchmark, write
+from tests.toy import declare
 
 FOURTEEN = "DE,EL,EU,FR,GA,HE,HI,IT,PL,PT,RO,SV,TR,ZH"
 ACL_PAGE = r"""\documentclass[11pt,a4paper,twocolumn]{article}
@@ -58,6 +59,14 @@ def test_table_has_means_deviations_bold_and_marks(cli):
         "close": [f"{f1(32):.2f}"],
     }
     assert "over 3 seeds" in text
+
+
+def test_the_caption_names_a_language_with_fewer_seeds(cli):
+    options = ["--benchmark", declare(["AA", "BB"]), "--save", "x", "--system-seed"]
+    for code, seed in (("AA", 0), ("AA", 1), ("BB", 0)):
+        cli("score", f"task/{code}/test.cupt", *options, seed)
+    assert "2 for AA and 1 for BB" in cli("results", "table", "x").stdout
+    assert "approximate" not in cli("results", "table", "x", "--lang", "AA").stdout
 
 
 def test_marks_are_those_of_compare_and_figures_those_of_the_ranking(cli):

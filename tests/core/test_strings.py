@@ -95,3 +95,14 @@ def test_gold_strings_find_the_gold(corpus):
         for one in read_sentences(gold)
     ]
     assert mwebench.score(answers(*strings), gold, resamples=0).f1 >= 0.99
+
+
+@pytest.mark.parametrize("key", ["id", "sent_id", "sentence_id"])
+def test_answers_out_of_order_are_matched_by_any_usual_name_of_the_id(cli, key):
+    sentences = {"s1": ["gave", "up"], "s2": ["took", "off"]}
+    gold = [{"id": at, "tokens": words, "tags": ["B", "I"]} for at, words in sentences.items()]
+    answers = [{key: "s2", "mwes": ["took off"]}, {key: "s1", "mwes": ["gave up"]}]
+    for name, lines in (("gold.jsonl", gold), ("pred.jsonl", answers)):
+        write(name, "\n".join(map(json.dumps, lines)))
+    (result,) = cli.json("score", "pred.jsonl", "--gold", "gold.jsonl")["results"]
+    assert result["scores"]["mwe"]["f1"] == 1

@@ -33,6 +33,8 @@ class _Sentence(Struct, omit_defaults=True):
     lemmas: list[str] | None = None
     tags: list[str] | None = None
     mwes: list[str | _Mwe] | None = None
+    sent_id: str | int | None = None
+    sentence_id: str | int | None = None
 
 
 class JsonLines(CorpusFormat):
@@ -128,6 +130,7 @@ def _answer(given: _Sentence, name: str, line: int | None) -> Answer:
     if given.lemmas and given.tokens and len(given.lemmas) != len(given.tokens):
         cause = f"it has {counted(len(given.lemmas), 'lemma')} for {len(given.tokens)} tokens"
         raise refusal(cause, 'Give a lemma for each token, or leave out "lemmas".', name, line)
-    key = None if given.id is None else str(given.id)
+    keys = given.id, given.sent_id, given.sentence_id
+    key = next((str(one) for one in keys if one is not None), None)
     own_tags = given.tags if given.mwes is None else None
     return Answer(mwes, own_tags, key, given.tokens, given.text, line, given.lemmas)
