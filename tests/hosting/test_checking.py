@@ -144,7 +144,9 @@ def test_blind_file_keeps_only_harmless_comments(cli):
 def test_blind_table_keeps_other_columns_unless_they_tell_the_label(cli):
     rows = (f"{key},{code},x,Use {key}.,{y},web,{['fig', 'lit'][y]}\n" for key, code, y in ROWS)
     task = uses_task({"test.csv": "ID,Language,MWE,Target,Label,Genre,Sense\n" + "".join(rows)})
-    assert "leaves out PT" in cli("host", "check", task).stdout
+    told = cli("host", "check", task).output
+    assert "leaves out PT" in told
+    assert "keeps Genre" in told
     blind = list(csv.reader(Path("blind/test.blind.csv").read_text().splitlines()))
     assert blind[0] == ["ID", "Language", "MWE", "Target", "Genre"]
     assert [row[1] for row in blind[1:]] == ["EN"] * 6

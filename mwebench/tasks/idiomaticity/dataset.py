@@ -14,7 +14,7 @@ from mwebench.tasks.annotations import Annotated
 from mwebench.tasks.corrections import earlier_places
 from mwebench.tasks.gold import Dataset, Hashes
 from mwebench.tasks.idiomaticity import labels
-from mwebench.tasks.idiomaticity.csv_table import CsvTable, csv_bytes, read_table
+from mwebench.tasks.idiomaticity.csv_table import COLUMNS, CsvTable, csv_bytes, read_table
 from mwebench.tasks.idiomaticity.gold import UseGold
 from mwebench.tasks.idiomaticity.labels import Verdict
 from mwebench.tasks.idiomaticity.locating import occurs
@@ -226,18 +226,20 @@ class UseDataset(Dataset):
             if not ("label" in name.casefold() or ANSWER_COLUMN.fullmatch(name))
             and not self._repeats_the_labels(name, at)
         ]
+        if own := [table.columns[at] for at in kept if table.columns[at] not in COLUMNS]:
+            tell(f"The blind form of {self.name} keeps {listed(own)}: check that no label shows.")
         rows = [[row[at] for at in kept] for row in (table.header, *table.rows)]
         if not {"ID", "DataID"} & set(table.columns):
             rows = [[key, *row] for key, row in zip(["ID", *self.ids], rows, strict=True)]
         return csv_bytes(rows)
 
     def _repeats_the_labels(self, name: str, column: int) -> bool:
-        """Whether a column of the user's own has a few values, each of them for one label."""
+        """Whether a column of the user's own repeats its values, each of them for one label."""
         if self.labels is None or name in _NEEDED_COLUMNS:
             return False
         cells = [row[column] for row in self.table.rows]
         values, pairs = set(cells), set(zip(cells, self.labels, strict=True))
-        return len(set(self.labels)) > 1 and len(pairs) == len(values) <= max(len(self) / 4, 2)
+        return len(set(self.labels)) > 1 and len(pairs) == len(values) <= max(len(self) / 2, 2)
 
     def statistics(self, seen: Sequence[Source] | None) -> dict[str, int | float | str | None]:
         idiomatic = None if self.labels is None else self.labels.count(0) / len(self)
