@@ -69,12 +69,10 @@ def main() -> None:
         # They make many small objects and no cycles, so collecting would only cost time.
         gc.disable()
     elif sys.argv[1:2] in (["run"], ["predict"], ["experiment"]):
-        # A corpus is millions of small objects: go over them seldom, and not again on leaving.
+        # A corpus is millions of small objects: go over them seldom.
         gc.set_threshold(1_000_000)
-        atexit.register(gc.freeze)
-    if {"tag", "predict"}.intersection(sys.argv[1:2]):
-        # Looking for garbage among torch's objects as Python exits would take another second.
-        atexit.register(gc.freeze)
+    # Looking for garbage as Python exits frees nothing that matters, and with torch takes a second.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     cli(prog_name="mwebench")

@@ -99,7 +99,7 @@ def test_learns_and_labels_a_users_file(cli, encoder, system):
     result = cli("predict", "out", own)
     first, second = csv.DictReader(io.StringIO(result.stdout))
     assert (first["Label"], float(first["Probability"]) > 0.5) == ("1", True)
-    assert second["Label"] in {"0", "1"}
+    assert second["Label"] == second["Probability"] == ""
     assert "In 1 row the expression was not found" in result.stderr
 
 
