@@ -83,6 +83,8 @@ class Source:
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise refusal("the file is not UTF-8", "Save it as UTF-8.", self.name, line) from error
+        if "\r" not in text:
+            return text
         return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 

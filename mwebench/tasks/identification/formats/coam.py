@@ -29,7 +29,7 @@ class _Token(Struct, gc=False):
     head: int | None = None
 
 
-class _Mwe(Struct):
+class _Mwe(Struct, gc=False):
     indices: list[int]
     type: str | None = None
 
@@ -53,9 +53,10 @@ class Coam(CorpusFormat):
         lists: list[list[MWE]] = []
         heads = []
         for line, record in found:
-            places = {token.idx: at for at, token in enumerate(record.tokens, 1)}
+            needed = record.tokens if record.mwes or "HEAD" in columns else ()
+            places = {token.idx: at for at, token in enumerate(needed, 1)}
             indices = [index for mwe in record.mwes for index in mwe.indices or [-1]]
-            if not places or not all(index in places for index in indices):
+            if not record.tokens or not all(index in places for index in indices):
                 cause = (
                     f"record {len(lists) + 1:,} has no tokens, or an MWE on an idx that it lacks"
                 )

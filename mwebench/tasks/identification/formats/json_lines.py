@@ -1,5 +1,6 @@
 """JSON Lines: an object for each sentence, with its MWEs as strings, word IDs or tags."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -85,11 +86,11 @@ def has_token_objects(source: Source) -> bool:
 def records(source: Source, kind: type[T], remedy: str) -> Iterator[tuple[int | None, T]]:
     """The objects of a JSON Lines file with their lines, or those of one JSON list."""
     text, decoder = source.text(), msgspec.json.Decoder(kind)
-    if not text.strip():
+    if not text or text.isspace():
         raise refusal("the file is empty", "Check that it was written to the end.", source.name)
     faults: list[Fault] = []
     items: list[Any]
-    if text.lstrip().startswith("["):
+    if re.match(r"\s*\[", text):
         try:
             items = [(None, raw) for raw in msgspec.json.decode(text, type=list[msgspec.Raw])]
         except (msgspec.DecodeError, RecursionError) as error:
