@@ -198,7 +198,7 @@ def verify(
         entries += map(catalogue.entry, _chosen(catalogue, others, **board))
     tally = dict.fromkeys(Status, 0)
     for entry in entries:
-        verdict, reasons, _ = verdict_on(entry, golds)
+        verdict, reasons, *_ = verdict_on(entry, golds)
         tally[verdict] += 1
         _say(f"{verdict.value}: {entry.name} ({entry.board})")
         if len(reasons) > 6:

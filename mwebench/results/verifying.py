@@ -21,11 +21,15 @@ class Status(Enum):
 
 
 class Verdict(NamedTuple):
-    """`is_false` says that the entry is at odds with itself, or with the very gold that it names."""
+    """`is_false` says that the entry is at odds with itself, or with the very gold that it names.
+
+    An entry that is ok comes with the draft that it was `rescored` to.
+    """
 
     status: Status
     reasons: list[str]
     is_false: bool = False
+    rescored: Draft | None = None
 
 
 def verdict_on(entry: Entry, golds: SavedGolds) -> Verdict:
@@ -40,11 +44,11 @@ def verdict_on(entry: Entry, golds: SavedGolds) -> Verdict:
             Status.UNCHECKED, ["It has no scores; `mwebench results rescore NAME` adds them."]
         )
     try:
-        after = rescored(entry, golds).entry
+        again = rescored(entry, golds)
     except InputError as error:
         return Verdict(Status.DRIFT, str(error).splitlines(), is_false=True)
-    reasons = drift(entry, after)
-    if any(_is_miscounted(entry, after, language) for language in entry.hashes):
+    reasons = drift(entry, again.entry)
+    if any(_is_miscounted(entry, again.entry, language) for language in entry.hashes):
         return Verdict(Status.DRIFT, reasons, is_false=True)
     for run, gold, is_own in found:
         saved = entry.hashes[run.language]
@@ -53,7 +57,7 @@ def verdict_on(entry: Entry, golds: SavedGolds) -> Verdict:
             return Verdict(Status.UNCHECKED, [reason])
         if saved.seen and not gold.hashes.seen:
             return Verdict(Status.UNCHECKED, [f"The seen data of {run.language} is not here."])
-    return Verdict(Status.DRIFT if reasons else Status.OK, reasons)
+    return Verdict(Status.DRIFT, reasons) if reasons else Verdict(Status.OK, [], rescored=again)
 
 
 def _is_miscounted(entry: Entry, after: Entry, language: str) -> bool:
@@ -87,13 +91,13 @@ def read_checked(folder: Path, golds: SavedGolds) -> Draft:
         if bundled.task != entry.task.name or not set(entry.languages) <= set(languages):
             cause = f"{entry.board} has no {entry.task.name} gold for {listed(entry.languages)}"
             raise refusal(cause, "Score the predictions again, and export that.", str(folder))
-    status, reasons, is_false = verdict_on(entry, golds)
+    status, reasons, is_false, again = verdict_on(entry, golds)
     if is_false:
         cause = (
             f"its scores do not follow from its counts and predictions ({'; '.join(reasons[:2])})"
         )
         raise refusal(cause, "Export the entry again, and do not edit its files.", str(folder))
-    files = rescored(entry, golds).files if status is Status.OK else {}
+    files = again.files if again else {}
     # Intervals may differ a little and pass, so those made here are the ones kept.
     scores = entry.with_runs(entry.runs, entry.hashes).scores
     return Draft(replace(entry, scores=scores, verified=status is Status.OK or not scores), files)
