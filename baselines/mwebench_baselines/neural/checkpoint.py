@@ -27,13 +27,17 @@ class Position:
 
 
 class Checkpoint:
-    """The weights, the optimiser and the random state, in one file. With no path, nothing."""
+    """The weights, the optimiser and the random state, in one file. With no path, nothing.
+
+    `earlier_seconds` is how long the training took that was restored.
+    """
 
     def __init__(self, path: Path | None, stepper: Stepper) -> None:
         self.path = path
         self.stepper = stepper
         self.weights = stepper.encoder + stepper.head
-        self.saved_at = time.monotonic()
+        self.saved_at = self.started = time.monotonic()
+        self.earlier_seconds = 0.0
         place = stepper.network.device.place
         self.generator: Any = torch if place.type == "cpu" else torch.get_device_module(place)
         self.generator_key = f"random.{place.type}"
@@ -47,8 +51,12 @@ class Checkpoint:
         for at, weight in enumerate(self.weights):
             moments = self.stepper.optimiser.state.get(weight, {})
             tensors |= {f"optimiser.{at}.{name}": value for name, value in moments.items()}
+        about = {
+            "at": json.dumps([position.step, position.dev_scores]),
+            "seconds": str(self.earlier_seconds + time.monotonic() - self.started),
+        }
         with replacing(self.path) as scratch:
-            save_file(tensors, scratch, {"at": json.dumps([position.step, position.dev_scores])})
+            save_file(tensors, scratch, about)
         self.saved_at = time.monotonic()
 
     def restore(self) -> Position:
@@ -56,6 +64,7 @@ class Checkpoint:
             return Position()
         with safe_open(self.path, "pt") as opened:
             step, dev_scores = json.loads(opened.metadata()["at"])
+            self.earlier_seconds = float(opened.metadata().get("seconds", 0))
         tensors = load_file(self.path)
         for at, weight in enumerate(self.weights):
             weight.data.copy_(tensors[f"weight.{at}"])

@@ -12,6 +12,8 @@ from torch import Tensor
 from torch.nn import functional
 from transformers import AttentionInterface
 
+from mwebench_baselines.neural.dropout import drop
+
 _ATTENTION = "mwebench_packed"
 
 # The CPU compiles and keeps a kernel for each shape, so the long row has one of a few lengths.
@@ -63,9 +65,13 @@ def _attend(
     module: Any, *inputs: Tensor, layout: Layout, dropout: float, scaling: float, **_: Any
 ) -> tuple[Tensor, None]:
     query, key, value = (layout.unpack(part.transpose(1, 2)).transpose(1, 2) for part in inputs[:3])
-    mixed = functional.scaled_dot_product_attention(
-        query, key, value, layout.mask[:, None, None, :], dropout, scale=scaling
-    )
+    mask = layout.mask[:, None, None, :]
+    if dropout:
+        # torch's own attention has no quick way to do dropout on a CPU.
+        scores = (query @ key.transpose(2, 3)).mul_(scaling).masked_fill_(~mask, -torch.inf)
+        mixed = drop(scores.softmax(-1), dropout) @ value
+    else:
+        mixed = functional.scaled_dot_product_attention(query, key, value, mask, scale=scaling)
     return layout.pack(mixed.transpose(1, 2)), None
 
 

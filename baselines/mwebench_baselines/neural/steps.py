@@ -2,14 +2,18 @@
 
 import warnings
 from collections import Counter, defaultdict
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.utils import clip_grads_with_norm_, get_total_norm
 
 from mwebench_baselines.configs import Training
+from mwebench_baselines.neural.dropout import quicken_dropout
 from mwebench_baselines.neural.network import Batch, Network, depth_of
 from mwebench_baselines.neural.packing import encode_packed
+from mwebench_baselines.neural.working_copies import WorkingCopies
 
 _CLIP = 1.0
 
@@ -51,6 +55,10 @@ class Stepper:
         device = network.device
         self.graphed = device.is_cuda and network.is_plain and device.dtype != torch.float16
         self.packed = device.place.type == "cpu" and network.is_plain
+        if self.packed:
+            quicken_dropout(network.encoder)
+        mixed_on_cpu = device.place.type == "cpu" and device.dtype != torch.float32
+        self.copies = WorkingCopies(network.encoder, device.dtype) if mixed_on_cpu else None
         self.scaler = torch.amp.GradScaler(enabled=device.dtype == torch.float16)
         self.encoder, self.head = (
             [weight for weight in part.parameters() if weight.requires_grad]
@@ -106,7 +114,8 @@ class Stepper:
         return loss
 
     def _encode(self, batch: Batch) -> Tensor:
-        with self.network.device.computing(training=True):
+        copies = self.copies.in_use() if self.copies else nullcontext()
+        with copies, self.network.device.computing(training=True):
             if self.packed:
                 return encode_packed(self.network.encoder, batch, self.network.first_position)
             return self.network.encode(batch)
@@ -119,7 +128,11 @@ class Stepper:
 
     def _update(self) -> None:
         self.scaler.unscale_(self.optimiser)
-        torch.nn.utils.clip_grad_norm_(self.encoder + self.head, _CLIP)
+        weights = self.encoder + self.head
+        norm = get_total_norm([weight.grad for weight in weights if weight.grad is not None])
+        # To look at the norm would make a GPU wait.
+        if not norm.is_cpu or norm > _CLIP:
+            clip_grads_with_norm_(weights, _CLIP, norm)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "This instance was constructed with capturable")
             self.scaler.step(self.optimiser)

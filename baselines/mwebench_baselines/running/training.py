@@ -63,6 +63,7 @@ def _train(job: Job, setup: Setup) -> tuple[System, dict[str, Any]]:
     train = [example for one in job.training for example in one.examples]
     started = time.monotonic()
     system.fit(train, _dev(job))
+    seconds = time.monotonic() - started + setup.facts.pop("earlier seconds", 0)
     machine = f"{os.cpu_count()} {platform.machine()} cores"
     benchmark = job.targets[0].declaration
     return system, {
@@ -72,7 +73,7 @@ def _train(job: Job, setup: Setup) -> tuple[System, dict[str, Any]]:
         "languages": sorted({example.language for example in train}),
         "run_for": sorted({code for ref in job.targets for code in load(ref).data.languages}),
         "hardware": ", ".join(filter(None, [machine, setup.facts.pop("device", None)])),
-        "seconds": round(time.monotonic() - started, 1),
+        "seconds": round(seconds, 1),
         "date": f"{datetime.now(UTC):%Y-%m-%d}",
         "version": __version__,
         "revisions": settings.revisions(job.config),
