@@ -24,7 +24,7 @@ from tests.hosted import edit, published, submit, zipped
 from tests.toy import entries
 
 RELEASED = ROOT / "tests" / "released"
-VERSIONS = ["0.1.0", "0.2.0"]
+VERSIONS = ["0.1.0", "0.2.0", "0.3.0"]
 PRINTED = dict(
     line.split("\t") for line in (RELEASED / "0.2.0/commands.tsv").read_text().splitlines()
 )
@@ -205,7 +205,7 @@ def test_entry_folders(cli, release, version):
     found, old = entries(cli), old_entries()
     assert found.keys() == {read_json(path)["name"] for path in Path("entries").rglob("entry.json")}
     for name, entry in found.items():
-        assert_same(entry, figures(old[name]))
+        assert_same(entry, figures(old[name]) | {"verified": False})
 
 
 @pytest.mark.parametrize("name", ["tagger", "classifier"])
@@ -231,6 +231,9 @@ def test_an_old_store_exports_and_imports(cli, release, monkeypatch, version):
         cli("results", "export", name, "again")
     monkeypatch.setenv("MWEBENCH_DB", "another.sqlite")
     cli("results", "import", "again")
+    # The golds stay behind in the first store, so the entries can no longer be verified.
+    edited = Path("results.json").read_text().replace('"verified": true', '"verified": false')
+    write("results.json", edited)
     assert_prints(cli, "results --mine", "results.json")
 
 
@@ -304,6 +307,18 @@ def test_hosted_uploads_can_be_released(cli, task):
         for row in rows_of(path.read_text())
     }
     assert {name: entry["f1"] for name, entry in entries(cli).items()} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("rescored", [False, True], ids=["as stored", "rescored"])
+def test_a_corrected_task_of_0_3_0_with_a_baseline(cli, release, rescored):
+    release("0.3.0", store=False)
+    if rescored:
+        assert "Nothing moved" in cli("host", "rescore", "hosted/task.toml").stdout
+    cli("host", "publish", "hosted/task.toml")
+    tables = sorted(Path("hosted/published").iterdir())
+    assert tables
+    for old in tables:
+        assert_same(rows_of(Path("site", old.name).read_text()), rows_of(old.read_text()), old.name)
 
 
 @pytest.mark.parametrize(

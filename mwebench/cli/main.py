@@ -32,7 +32,9 @@ _COMMANDS = {
     "leaderboard": "mwebench_dashboard.cli",
     "host": "mwebench.cli.host",
 }
-_LIGHT_COMMANDS = {"score", "validate", "demo", "data", "errors", "compare", "results", "convert"}
+_LIGHT_COMMANDS = {
+    name for name, module in _COMMANDS.items() if module.startswith("mwebench.") and name != "host"
+}
 
 
 class _Commands(click.Group):

@@ -248,6 +248,11 @@ class GoldResolver:
         if len(self._targets(handed.task)) > 1:
             notes.append(f"Recognised {prediction.name} as {target}.")
         notes += [note for one in alignments.values() for note in (*one.gold.notes, *one.notes)]
+        if spec.train and any(map(_has_nothing_seen, alignments.values())):
+            notes.append(
+                "Hardly any MWE of the gold is in the seen data. Check that --train gives the "
+                "training data of this language."
+            )
         benchmark = target.benchmark if target else spec.benchmark
         return Evaluation(
             handed.task,
@@ -259,3 +264,9 @@ class GoldResolver:
             own_gold=bool(spec.gold),
             own_seen=bool(spec.train),
         )
+
+
+def _has_nothing_seen(alignment: Alignment) -> bool:
+    """Under 2% of 50 or more MWEs. Even in PARSEME 1.2's small Irish corpus, 31% are seen."""
+    seen, unseen = (alignment.counts.totals[name].gold for name in ("seen", "unseen"))
+    return unseen >= 50 and seen < 0.02 * unseen

@@ -84,7 +84,7 @@ def _conflict(old: Entry, new: Entry, overwrite: bool) -> str | None:
     if codes := [code for code in shared if not old.hashes[code].same_gold(new.hashes[code])]:
         return (
             f"against other gold or seen data for {listed(codes)} "
-            "(`mwebench results rescore` brings it up to date)"
+            "(if its benchmark's data was revised, `mwebench results rescore` follows that)"
         )
     added = [] if overwrite else [key for key in new.system if key not in old.system]
     if keys := _changed(old, new) + added:

@@ -150,6 +150,11 @@ def rank_entries(
     others = [one._replace(current=_agrees(one.entry, current or {}, metric)) for one in others]
     shown = [*ours, *others, *reported]
     notes = list(dict.fromkeys(note for one in shown for note in one.entry.notes))
+    if uneven := [one.entry.name for one in ours if _is_uneven(one.entry, languages)]:
+        notes.append(
+            "With more seeds in some languages than in others, so that the ± is approximate: "
+            f"{listed(uneven, 8)}."
+        )
     if unscored:
         why = "no score on this metric and these languages"
         if not any(entry.scores for entry in unscored):
@@ -164,6 +169,12 @@ def rank_entries(
     return Ranking(
         board, task, metric, languages, counting, groups, others, reported, left_out, notes, track
     )
+
+
+def _is_uneven(entry: Entry, languages: Sequence[str]) -> bool:
+    """Whether these languages differ in their number of seeds. A score has a tally for each."""
+    found = [entry.scores[code] for code in languages if entry.scores.get(code)]
+    return len({max(len(score.counts) for score in scores.values()) for scores in found}) > 1
 
 
 def _best_first(standings: Iterable[Standing]) -> list[Standing]:

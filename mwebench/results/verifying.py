@@ -33,7 +33,12 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(entry: Entry, golds: SavedGolds) -> Verdict:
-    if reasons := drift(entry, entry.with_runs(entry.runs, entry.hashes)):
+    return _verdict(entry, entry.with_runs(entry.runs, entry.hashes), golds)
+
+
+def _verdict(entry: Entry, recomputed: Entry, golds: SavedGolds) -> Verdict:
+    """`recomputed` is the entry with the scores that its own counts give."""
+    if reasons := drift(entry, recomputed):
         return Verdict(Status.DRIFT, reasons, is_false=True)
     try:
         found = [(run, *golds.find(entry, run)) for run in entry.runs]
@@ -91,7 +96,8 @@ def read_checked(folder: Path, golds: SavedGolds) -> Draft:
         if bundled.task != entry.task.name or not set(entry.languages) <= set(languages):
             cause = f"{entry.board} has no {entry.task.name} gold for {listed(entry.languages)}"
             raise refusal(cause, "Score the predictions again, and export that.", str(folder))
-    status, reasons, is_false, again = verdict_on(entry, golds)
+    recomputed = entry.with_runs(entry.runs, entry.hashes)
+    status, reasons, is_false, again = _verdict(entry, recomputed, golds)
     if is_false:
         cause = (
             f"its scores do not follow from its counts and predictions ({'; '.join(reasons[:2])})"
@@ -99,5 +105,5 @@ def read_checked(folder: Path, golds: SavedGolds) -> Draft:
         raise refusal(cause, "Export the entry again, and do not edit its files.", str(folder))
     files = again.files if again else {}
     # Intervals may differ a little and pass, so those made here are the ones kept.
-    scores = entry.with_runs(entry.runs, entry.hashes).scores
+    scores = recomputed.scores
     return Draft(replace(entry, scores=scores, verified=status is Status.OK or not scores), files)

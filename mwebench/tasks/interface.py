@@ -2,11 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from mwebench.base.arrays import Ints
-from mwebench.base.faults import Fault, refusal
+from mwebench.base.faults import Fault, quoted, refusal
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark, Part, Split
 from mwebench.stats.metrics import Metrics
@@ -28,6 +28,17 @@ ANSWER_COLUMN = re.compile(
 
 IGNORED = -100
 """In the labels that a model is shown, the number of a piece that stands for no word."""
+
+
+def refuse_copied_gold(alignments: Iterable[Alignment], others: Sequence[str], name: str) -> None:
+    """Refuse a perfect score if some `others` columns, which were not read, look like answers.
+
+    People add their predictions to a copy of the gold under any name, such as their model's.
+    """
+    if others and all(alignment.is_flawless for alignment in alignments):
+        cause = f"its annotations are the gold's own, and {quoted(others[0])} looks like the answer"
+        remedy = "Put your predictions in place of the gold's annotations, and drop that column."
+        raise refusal(cause, remedy, name)
 
 
 class Truncated(NamedTuple):

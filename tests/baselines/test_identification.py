@@ -1,6 +1,8 @@
 """Each system, end to end, on a tiny encoder."""
 
+import json
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -98,6 +100,25 @@ def test_seeded_and_resumed_runs_are_identical(encoder, monkeypatch, tmp_path, c
             train(encoder, 0, tmp_path)
     assert torch.equal(whole, train(encoder, 0, tmp_path))
     assert "Resuming from step 4 of 9" in capsys.readouterr().err
+
+
+def test_a_resumed_run_records_the_seconds_of_all_its_parts(cli, encoder, monkeypatch):
+    """By this clock every step takes an hour, and the run is stopped twice."""
+    steps, step, clock = [], Stepper.step, time.monotonic
+
+    def slow(self, *arguments):
+        if self.uses.total() == 2:
+            raise KeyboardInterrupt
+        steps.append(None)
+        return step(self, *arguments)
+
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 3600 * len(steps))
+    monkeypatch.setattr(Stepper, "step", slow)
+    files = ["--train", "dev.cupt", "--encoder", encoder, "--out", "run"]
+    for status in (1, 1, 0):
+        cli("run", "linker", *files, "--set", "epochs=2", "--set", "batch_size=16", status=status)
+    seconds = json.loads(Path("run/model/system.json").read_text())["details"]["seconds"]
+    assert seconds // 3600 == len(steps) == 6
 
 
 @pytest.mark.parametrize("annotated", [[(1, 2), (3, 4)], [(1, 2), (2, 3)]])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 import re
 from pathlib import Path
@@ -156,3 +157,15 @@ def test_lexicon_without_lemmas_on_irish(cli, real):
     assert f1(*whole[:2], bare[2]) > 0.39
     assert f1(*bare) > 0.402
     assert "--lang" in cli.refused("run", "lexicon", "--train", bare[0], "--test", bare[2])
+
+
+def test_json_lines_keep_their_keys_and_plain_text_is_sent_to_tag(cli):
+    train = write(
+        "train.cupt", cupt((["give", "up", str(n)], [([1, 2], "VPC")]) for n in range(12))
+    )
+    cli("run", "lexicon", "--train", train, "--lang", "EN", "--out", "run")
+    kept = {"file": "a.txt", "start": 7, "text": "We give up", "tokens": ["We", "give", "up"]}
+    given = write("in.jsonl", json.dumps(kept | {"tags": ["B", "I", "O"]}))
+    found = {"text": "give up", "words": [2, 3], "category": "VPC"}
+    assert json.loads(cli("predict", "run", given).stdout) == kept | {"mwes": [found]}
+    assert "mwebench tag" in cli.refused("predict", "run", write("in.txt", "We give up."))

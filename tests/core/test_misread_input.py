@@ -1,6 +1,7 @@
 """Input is read as its writer meant it, or refused. It is never taken for something else."""
 
 import io
+import json
 import subprocess
 from pathlib import Path
 
@@ -290,3 +291,53 @@ def test_export_leaves_out_the_golds_metadata_comments(cli, home):
     cli("score", write("pred.cupt", marked(6)), *OFFICIAL, "--save", "x")
     cli("results", "export", "x", "upload.cupt")
     assert "metadata" not in Path("upload.cupt").read_text()
+
+
+def test_a_copy_of_the_gold_with_answers_beside_it_is_refused():
+    gold = write("gold.csv", uses(LABELS))
+
+    def table(labels, bert):
+        rows = (f"{at},{a},{b}\n" for at, (a, b) in enumerate(zip(labels, bert, strict=True), 1))
+        return write("out.csv", "ID,Label,bert\n" + "".join(rows))
+
+    wrong = [1, *LABELS[1:]]
+    with pytest.raises(mwebench.InputError, match='"bert" looks like the answer'):
+        mwebench.score(table(LABELS, wrong), gold)
+    # One of six idiomatic uses is missed, and there are seven literal ones for six.
+    expected = (10 / 11 + 12 / 13) / 2
+    assert mwebench.score(table(wrong, LABELS), gold).f1 == pytest.approx(expected)
+    assert mwebench.score(table(LABELS, LABELS), gold).f1 == 1
+    assert mwebench.score(table(LABELS, [1] * 12), gold).f1 == 1
+    assert mwebench.score(own := table(LABELS, wrong), own).f1 == 1
+
+
+@pytest.mark.parametrize("in_memory", [False, True])
+@pytest.mark.parametrize(
+    ("read", "other"),
+    [({"tags": list("BIOO")}, list("OOBI")), ({"mwes": [{"words": [1, 2]}]}, ["w0c w0d"])],
+)
+def test_gold_sentences_with_answers_beside_them_are_refused(read, other, in_memory):
+    gold = write("gold.cupt", marked(1, 1))
+
+    def score(**more):
+        row = {"tokens": ["w0a", "w0b", "w0c", "w0d"], "pos": ["X"] * 4, **read, **more}
+        return mwebench.score([row] if in_memory else write("out.jsonl", json.dumps(row)), gold).f1
+
+    assert score() == 1
+    with pytest.raises(mwebench.InputError, match='"bert" looks like the answer'):
+        score(bert=other)
+
+
+def test_seen_data_of_another_language_is_pointed_out():
+    gold = write("gold.cupt", marked(60, 60))
+    for text, is_foreign in (("w", False), ("x", True)):
+        report = mwebench.score(gold, gold, train=write("train.cupt", marked(9, 9, text)))
+        assert any("Hardly any MWE" in note for note in report.notes) == is_foreign
+
+
+def test_a_ranking_says_where_seeds_are_uneven(cli):
+    options = ["--benchmark", declare(["AA", "BB"]), "--split", "test", "--save", "mine"]
+    for language, seed, is_uneven in (("AA", 0, 0), ("BB", 0, 0), ("AA", 1, 1), ("BB", 1, 0)):
+        given = write("out.cupt", marked(6 + seed, text=language))
+        cli("score", given, *options, "--lang", language, "--system-seed", seed)
+        assert ("± is approximate: mine" in cli("results", "--mine").stdout) == is_uneven

@@ -14,6 +14,7 @@ BENCHMARKS = [
     "formats",
     "python",
     "results",
+    "keeping",
     "corpora",
     "dashboard",
     "tagging",

@@ -1,4 +1,4 @@
-"""The ranking page on 1,000 entries of 14 languages, in a real browser."""
+"""The ranking page on 100 and 1,000 entries of 14 languages, in a real browser."""
 
 import shutil
 import statistics
@@ -7,7 +7,7 @@ import time
 from playwright.sync_api import expect
 
 from tests.browser import chromium, serving, settle
-from tests.speed.results import fill_store
+from tests.speed.results import STORE_SIZES, store_of
 from tests.speed.timing import heading, report
 
 CHANGES = {
@@ -34,11 +34,16 @@ def redraw(page, label, option, heading):
 
 
 def main(folder):
-    heading("Leaderboard", "")
     if not shutil.which("chromium"):
-        print("Skipped: it needs chromium on the PATH.")
+        print("The leaderboard is skipped: it needs chromium on the PATH.")
         return
-    fill_store()
+    for count in STORE_SIZES:
+        heading(f"Leaderboard, {count:,} entries", "")
+        with store_of(folder, count):
+            browse()
+
+
+def browse():
     with serving() as address, chromium() as browser:
         page = browser.new_page()
         page.set_default_timeout(120_000)

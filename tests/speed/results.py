@@ -1,7 +1,10 @@
 """Comparing, listing errors, and ranking a large store."""
 
+import os
 import random
+from contextlib import contextmanager
 from dataclasses import replace
+from unittest.mock import patch
 
 from mwebench.base.languages import ALL
 from mwebench.benchmarks.declaration import builtin
@@ -15,8 +18,18 @@ from tests.helpers import GA_SYSTEMS, ga_output
 from tests.speed import timing
 from tests.speed.timing import MWEBENCH, report
 
+STORE_SIZES = (100, 1000)
 
-def fill_store(count=1000):
+
+@contextmanager
+def store_of(folder, count):
+    """In the block, commands use a store of this many entries."""
+    with patch.dict(os.environ, MWEBENCH_DB=str(folder / f"{count}.sqlite")):
+        fill_store(count)
+        yield
+
+
+def fill_store(count):
     """Entries of 14 languages with every metric, made by jittering a real one."""
     if len(Store().names()) >= count:
         return
@@ -60,13 +73,11 @@ def main(folder):
         6 * timing.ga_baseline(),
     )
     report("Errors of one GA system", timing.command([*MWEBENCH, "errors", files[1]])[0])
-    fill_store()
     ranking = [*MWEBENCH, "results", "--benchmark", "parseme-1.2", "--split", "test"]
-    report("Rank 1,000 entries of 14 languages", timing.command(ranking)[0])
-    report(
-        "The same on three of the languages", timing.command([*ranking, "--lang", "DE,GA,HI"])[0]
-    )
-    report(
-        "Score and save into that store",
-        timing.command([*MWEBENCH, "score", files[1], "--save", "x"], 1)[0],
-    )
+    for count in STORE_SIZES:
+        with store_of(folder, count):
+            report(f"Rank {count:,} entries of 14 languages", timing.command(ranking)[0])
+            on_three = timing.command([*ranking, "--lang", "DE,GA,HI"])[0]
+            report("The same on three of the languages", on_three)
+            saving = timing.command([*MWEBENCH, "score", files[1], "--save", "x"], 1)[0]
+            report("Score and save into that store", saving)

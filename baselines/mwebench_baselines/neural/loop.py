@@ -91,7 +91,8 @@ def train(
     if position.best:
         setup.facts["epoch chosen on dev"] = int(np.argmax(position.dev_scores)) + 1
     setup.facts.update(device=str(device), epochs=epochs, batch_size=size, rate=config.rate)
-    setup.facts["earlier seconds"] = checkpoint.earlier_seconds
+    if checkpoint.earlier_seconds:
+        setup.facts["earlier seconds"] = checkpoint.earlier_seconds
     network.zero_grad()
     checkpoint.discard()
 

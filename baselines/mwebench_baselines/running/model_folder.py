@@ -15,6 +15,7 @@ from mwebench.base.sources import Source
 from mwebench.base.typed_files import typed
 from mwebench.benchmarks.declaration import builtin
 from mwebench.tasks.gold import Dataset
+from mwebench.tasks.recognition import format_of
 from mwebench.tasks.registry import task_named, task_of_file
 from mwebench_baselines import settings
 from mwebench_baselines.system import (
@@ -132,11 +133,11 @@ def apply(folder: Path, source: Source, language: str | None, device: str) -> by
 def read_input(source: Source, about: dict[str, Any], language: str | None) -> Dataset:
     """A file for the model to predict, without any labels that it has."""
     task = task_named(about["task"])
-    if task_of_file(source) is not task:
+    if source.head.strip() and not format_of(source, task.formats):
         formats = listed(form.name for form in task.formats)
-        raise refusal(
-            f"this {about['system']} model takes {formats} files", "Give one.", source.name
-        )
+        remedy = "Give one. Plain text is for `mwebench tag`."
+        raise refusal(f"this {about['system']} model takes {formats} files", remedy, source.name)
+    task_of_file(source, task)
     is_told = language or not task.mixes_languages or len(about["details"]["languages"]) == 1
     code = language_of(about, language) if is_told else None
     data = task.read_dataset(source, code, labels=False)

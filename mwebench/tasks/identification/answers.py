@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -76,11 +76,15 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True)
 class Answers:
-    """If they are `truncated`, tags may stop before their sentence does."""
+    """If they are `truncated`, tags may stop before their sentence does.
+
+    `others` are what `other_answers` found beside them.
+    """
 
     name: str
     sentences: Sequence[Answer]
     truncated: bool = False
+    others: Sequence[str] = ()
 
     def as_corpus(self) -> Corpus:
         """The answers with their own words, for a file that is to be the gold or be converted."""
@@ -222,6 +226,22 @@ class Answers:
         if 2 * sum(word in text for word in words) < len(words) - 2 * contracted:
             cause = f"sentence {at + 1:,} is not the gold's {quoted(' '.join(forms))}"
             raise refusal(cause, "Keep the gold's order, or give each id.", self.name, answer.line)
+
+
+def other_answers(row: Mapping[Any, Any], read: str) -> list[str]:
+    """The keys of a sentence's row, but the one that is `read`, that could hold predictions.
+
+    Those are lists of tags, and lists that have not an item for each word.
+    """
+    words = row.get("words", row.get("tokens"))
+    size = len(words) if isinstance(words, list | tuple | np.ndarray) else None
+    return [
+        str(key)
+        for key, items in row.items()
+        if key not in {read, "words", "tokens", "lemmas"}
+        and isinstance(items, list | tuple | np.ndarray)
+        and (len(items) != size or all(tags.is_tag(str(item)) for item in items))
+    ]
 
 
 def found_among(words: Sequence[str], mwes: Sequence[MWE | Quoted]) -> Sequence[MWE]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mwebench.base.faults import Fault, InputError, listed, quoted, refusal
 from mwebench.base.sources import Source
 from mwebench.tasks.frames import is_frame, is_series, with_id_column
-from mwebench.tasks.identification.answers import AS_TEXT, Answer, Answers, Quoted
+from mwebench.tasks.identification.answers import AS_TEXT, Answer, Answers, Quoted, other_answers
 from mwebench.tasks.identification.corpus import MWE
 from mwebench.tasks.identification.tags import is_tag
 from mwebench.tasks.interface import ANSWER_COLUMN, IN_MEMORY
@@ -27,6 +27,7 @@ class _Row(NamedTuple):
     column: str | None = None
     id: str | None = None
     words: list[str] | None = None
+    whole: Mapping[Any, Any] | None = None
 
 
 def sentences_in(given: Any) -> list[Any] | None:
@@ -79,7 +80,8 @@ def answers_of(sentences: Sequence[object], truncated: bool = False) -> Answers:
             Answer([_as_mwe(item, at) for item in lists[at]], None, row.id, row.words)
             for at, row in enumerate(rows)
         ]
-    return Answers(IN_MEMORY, answers, truncated)
+    others = [name for row in rows[:1] for name in other_answers(row.whole or {}, row.column or "")]
+    return Answers(IN_MEMORY, answers, truncated, others)
 
 
 def _is_list(given: Any) -> bool:
@@ -104,7 +106,7 @@ def _as_row(given: object) -> _Row:
         raise refusal(cause, 'Keep only your predictions, as "tags" or as "mwes".', IN_MEMORY)
     words = given.get("words", given.get("tokens"))
     words = list(map(str, words)) if _is_list(words) else None
-    return _Row(given[column], column, _as_id(given.get("id")), words)
+    return _Row(given[column], column, _as_id(given.get("id")), words, given)
 
 
 def _as_id(key: object) -> str | None:

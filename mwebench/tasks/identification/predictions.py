@@ -16,7 +16,7 @@ from mwebench.tasks.identification.formats.base import CorpusFormat
 from mwebench.tasks.identification.formats.registry import CUPT, read_corpus
 from mwebench.tasks.identification.gold import CorpusAlignment, CorpusGold
 from mwebench.tasks.identification.uploads import upload_faults
-from mwebench.tasks.interface import Prediction, Target, Validity
+from mwebench.tasks.interface import Prediction, Target, Validity, refuse_copied_gold
 
 _OPENING_SENTENCES = 5
 _OPENING_BYTES = 1 << 15
@@ -134,6 +134,12 @@ class AnswerPrediction(MwePrediction):
         except InputError:
             return False
         return 2 * placed.unmatched <= placed.strings
+
+    def align(self, golds: Mapping[str, CorpusGold]) -> dict[str, CorpusAlignment]:
+        aligned = super().align(golds)
+        if all(gold.dataset.name != self.name for gold in golds.values()):
+            refuse_copied_gold(aligned.values(), self.answers.others, self.name)
+        return aligned
 
     def place(self, dataset: CorpusDataset) -> Placed:
         answers = self.answers.in_order_of(dataset.sentence_ids)

@@ -10,10 +10,10 @@ from msgspec import Struct
 from mwebench.base.faults import MAX_FAULTS, Fault, counted, quoted, refusal, refuse_any
 from mwebench.base.sources import Source
 from mwebench.tasks.identification import tags
-from mwebench.tasks.identification.answers import Answer, Answers, Quoted
-from mwebench.tasks.identification.corpus import MWE, Corpus
+from mwebench.tasks.identification.answers import Answer, Answers, Quoted, other_answers
+from mwebench.tasks.identification.corpus import MWE, Corpus, Mwes
 from mwebench.tasks.identification.formats.base import CorpusFormat
-from mwebench.tasks.identification.sentences import Sentence
+from mwebench.tasks.identification.sentences import Sentence, sentences_of
 from mwebench.tasks.interface import ANSWER_COLUMN
 
 T = TypeVar("T")
@@ -56,22 +56,36 @@ class JsonLines(CorpusFormat):
                 cause, "Keep only your predictions, under one of those.", source.name, line
             )
         found = records(source, _Sentence, _EXAMPLE)
-        return Answers(source.name, [_answer(one, source.name, line) for line, one in found])
+        answers = [_answer(one, source.name, line) for line, one in found]
+        others = other_answers(keys, "tags" if keys.get("mwes") is None else "mwes")
+        return Answers(source.name, answers, others=others)
 
     def sentence_ids(self, source: Source, corpus: Corpus) -> list[str]:
         return [answer.id or "" for answer in self.read(source, ()).sentences]
 
     def write(self, sentences: Sequence[Sentence], ids: Sequence[str]) -> bytes:
-        def described(one: Sentence, mwe: MWE) -> _Mwe:
-            text = " ".join(one.forms[int(word) - 1] for word in mwe.words)
-            return _Mwe(text, list(mwe.words), mwe.category)
-
         return msgspec.json.Encoder().encode_lines(
-            _Sentence(
-                key or None, tokens=list(one.forms), mwes=[described(one, m) for m in one.mwes]
-            )
+            _Sentence(key or None, tokens=list(one.forms), mwes=_described(one))
             for one, key in zip(sentences, ids, strict=True)
         )
+
+    def refill(self, source: Source, corpus: Corpus, mwes: Mwes | None, official: bool) -> bytes:
+        """Unless it is `official`, each sentence keeps all its keys but its earlier answer."""
+        if official:
+            return super().refill(source, corpus, mwes, official)
+        rows = [row for _, row in records(source, dict[str, Any], _EXAMPLE)]
+        for row, sentence in zip(rows, sentences_of(corpus, mwes=mwes), strict=True):
+            if row.get("tags") and all(map(tags.is_tag, row["tags"])):
+                del row["tags"]
+            row["mwes"] = _described(sentence)
+        return msgspec.json.Encoder().encode_lines(rows)
+
+
+def _described(sentence: Sentence) -> list[str | _Mwe]:
+    return [
+        _Mwe(" ".join(sentence.forms[int(at) - 1] for at in mwe.words), [*mwe.words], mwe.category)
+        for mwe in sentence.mwes
+    ]
 
 
 def is_json(source: Source) -> bool:
