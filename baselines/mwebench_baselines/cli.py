@@ -100,7 +100,8 @@ def run(
     from mwebench_baselines.running.request import Request
     from mwebench_baselines.running.run import carry_out
 
-    asked |= {key: language_codes(asked[key]) for key in ("lang", "train_lang")}
+    asked["lang"] = language_codes(asked["lang"])
+    asked["train_lang"] = sorted(language_codes(asked["train_lang"]))
     given = options.pairs(sets, "--set") | ({"encoder": encoder} if encoder else {})
     request = Request(**asked, settings=given)
     if dry_run:

@@ -21,7 +21,7 @@ _PHRASES = {
     r"MWEBENCH_OFFLINE forbids downloads": "downloads are off here",
     r"`mwebench data list` shows": "The Benchmarks page shows",
     r"Run `mwebench results rescore` first": f"{_OWNER} score it against the current gold",
-    r" ?\(`mwebench results rescore` brings it up to date\)": "",
+    r" ?\(if its benchmark's data was revised, [^)]*\)": "",
     r"`mwebench results rescore` scores": f"{_OWNER.lower()} score",
     r"first delete it with `mwebench results remove`": "clear “Seed” to replace all of it",
     r"delete the entry with `mwebench results remove`": "delete the entry",

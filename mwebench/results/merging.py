@@ -22,7 +22,7 @@ def merged(old: Entry, new: Entry, overwrite: bool, as_seed: bool = True) -> Ent
             new = replace(new, system={**old.system, **new.system})
         return old if _same(old, new) else new
     if conflict := _conflict(old, new, overwrite):
-        if not (overwrite and others):
+        if not (as_seed and others and _conflict(old, new, overwrite=True)):
             raise refusal(f"{taken}, {conflict}", _OVERWRITE)
         seeds = listed(dict.fromkeys(f"{run.language} seed {run.seed}" for run in others), 6)
         remedy = f"It also holds {seeds}. Choose another name, or first delete it with `mwebench results remove`."

@@ -190,12 +190,6 @@ class Alignment(ABC):
     def counts(self) -> Counts: ...
 
     @property
-    def is_flawless(self) -> bool:
-        """Whether the predictions are the gold's annotations, whatever their categories."""
-        tallies = (tally for name, tally in self.counts.totals.items() if ":" not in name)
-        return all(one.correct == one.predicted and one.found == one.gold for one in tallies)
-
-    @property
     def diversity(self) -> Diversity | None:
         return None
 

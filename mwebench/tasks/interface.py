@@ -2,11 +2,11 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from mwebench.base.arrays import Ints
-from mwebench.base.faults import Fault, quoted, refusal
+from mwebench.base.faults import Fault, listed, quoted, refusal
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark, Part, Split
 from mwebench.stats.metrics import Metrics
@@ -30,15 +30,21 @@ IGNORED = -100
 """In the labels that a model is shown, the number of a piece that stands for no word."""
 
 
-def refuse_copied_gold(alignments: Iterable[Alignment], others: Sequence[str], name: str) -> None:
-    """Refuse a perfect score if some `others` columns, which were not read, look like answers.
+def copied_gold_notes(unread: Mapping[str, bool], name: str) -> list[str]:
+    """For predictions that are the gold's own annotations: a note on the columns beside them.
 
     People add their predictions to a copy of the gold under any name, such as their model's.
+    `unread` says of each column whether it looks like the answer. If one does, this refuses.
     """
-    if others and all(alignment.is_flawless for alignment in alignments):
-        cause = f"its annotations are the gold's own, and {quoted(others[0])} looks like the answer"
-        remedy = "Put your predictions in place of the gold's annotations, and drop that column."
+    for column in (column for column, is_answer in unread.items() if is_answer):
+        cause = f"its annotations are the gold's own, and {quoted(column)} looks like the answer"
+        remedy = "If it is, put it in the place of those annotations. If not, drop it."
         raise refusal(cause, remedy, name)
+    note = (
+        f"The annotations in {name} are exactly the gold's. Check that your predictions are not "
+        f"in what is left unread: {listed(map(quoted, unread), 6)}."
+    )
+    return [note] if unread else []
 
 
 class Truncated(NamedTuple):

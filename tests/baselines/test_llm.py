@@ -73,6 +73,8 @@ def test_strings_are_scored_as_they_are(cli, server):
     caveat = "Of 4 answers, 2 unusable (scored as no MWE). max_tokens cut off 1 of those."
     assert caveat in result.stderr
     assert caveat in cli(*RUN).stderr
+    (model,) = Path("home/models").iterdir()
+    assert "lacks 1 unmatched string" in cli("predict", model, "test.cupt").stderr
     entry = exported(cli)
     assert entry["system"]["track"] == "open"
     assert f"aligner:{ALIGNER}" in entry["signature"]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import CASES, DATA, HEADER, SAMPLE, cupt, random_corpus, write
+from tests.helpers import CASES, DATA, HEADER, SAMPLE, cupt, random_corpus, toy_benchmark, write
 
 TRAIN = "ID,MWE,Target,Label\n1,cold feet,He got cold feet.,0\n2,cold feet,Wet cold feet.,0\n"
 DEV = "ID,MWE,Target,Label\n1,hot potato,A hot potato.,0\n"
@@ -165,7 +165,18 @@ def test_json_lines_keep_their_keys_and_plain_text_is_sent_to_tag(cli):
     )
     cli("run", "lexicon", "--train", train, "--lang", "EN", "--out", "run")
     kept = {"file": "a.txt", "start": 7, "text": "We give up", "tokens": ["We", "give", "up"]}
-    given = write("in.jsonl", json.dumps(kept | {"tags": ["B", "I", "O"]}))
     found = {"text": "give up", "words": [2, 3], "category": "VPC"}
-    assert json.loads(cli("predict", "run", given).stdout) == kept | {"mwes": [found]}
+    for earlier in ({"tags": ["B", "I", "O"]}, {"mwes": ["We give"]}, {}):
+        given = write("in.jsonl", json.dumps(kept | earlier))
+        assert json.loads(cli("predict", "run", given).stdout) == kept | {"mwes": [found]}
+    assert "blind" in cli.refused("score", train, "--gold", given)
     assert "mwebench tag" in cli.refused("predict", "run", write("in.txt", "We give up."))
+
+
+def test_held_out_languages_join_one_entry_in_whatever_order_they_are_named(cli):
+    toy = toy_benchmark("toy", lambda code, split: cupt(random_corpus(0, words=code + split)))
+    run = ["run", "most-frequent", "--benchmark", toy, "--regime", "heldout", "--name", "mine"]
+    cli(*run, "--lang", "AA", "--train-lang", "AA,BB,CC")
+    assert "now has AA and BB" in cli(*run, "--lang", "BB", "--train-lang", "CC,BB,AA").stderr
+    told = cli.refused(*run, "--lang", "CC", "--train-lang", "AA,BB")
+    assert "another train_languages. It also holds AA seed 0 and BB seed 0" in told

@@ -301,13 +301,15 @@ def test_a_copy_of_the_gold_with_answers_beside_it_is_refused():
         return write("out.csv", "ID,Label,bert\n" + "".join(rows))
 
     wrong = [1, *LABELS[1:]]
-    with pytest.raises(mwebench.InputError, match='"bert" looks like the answer'):
-        mwebench.score(table(LABELS, wrong), gold)
+    for bert in (wrong, [["idiomatic", "literal"][at] for at in wrong], ["", *wrong[1:]]):
+        with pytest.raises(mwebench.InputError, match='"bert" looks like the answer'):
+            mwebench.score(table(LABELS, bert), gold)
     # One of six idiomatic uses is missed, and there are seven literal ones for six.
     expected = (10 / 11 + 12 / 13) / 2
     assert mwebench.score(table(wrong, LABELS), gold).f1 == pytest.approx(expected)
     assert mwebench.score(table(LABELS, LABELS), gold).f1 == 1
-    assert mwebench.score(table(LABELS, [1] * 12), gold).f1 == 1
+    for doubtful in ([1] * 12, [at / 12 for at in range(12)]):
+        assert 'left unread: "bert"' in mwebench.score(table(LABELS, doubtful), gold).notes[0]
     assert mwebench.score(own := table(LABELS, wrong), own).f1 == 1
 
 
@@ -326,6 +328,17 @@ def test_gold_sentences_with_answers_beside_them_are_refused(read, other, in_mem
     assert score() == 1
     with pytest.raises(mwebench.InputError, match='"bert" looks like the answer'):
         score(bert=other)
+
+
+@pytest.mark.parametrize("scheme", ["full", "gappy"])
+def test_gold_tags_that_lose_some_mwes_are_still_known_as_the_gold(scheme):
+    crossing = [([1, 3], "VID"), ([2, 4], "VID")]
+    sentences = [(list("abcd"), crossing if at == 0 else [([1, 2], "VID")]) for at in range(9)]
+    examples = mwebench.dataset(write("gold.cupt", cupt(sentences)), scheme=scheme)
+    frame = examples.to_frame()[["words", "tags"]]
+    assert 0.8 < mwebench.score(frame, examples).f1 < 1
+    with pytest.raises(mwebench.InputError, match='"mine" looks like the answer'):
+        mwebench.score(frame.assign(mine=[["O"] * 4] * 9), examples)
 
 
 def test_seen_data_of_another_language_is_pointed_out():

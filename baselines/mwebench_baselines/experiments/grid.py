@@ -129,7 +129,7 @@ def _cells(row: _Row, file: str) -> Iterator[Cell]:
         request = Request(
             **{key: chosen.pop(key) for key in _AXES[:4] if key in chosen},
             lang=language_codes(row.lang),
-            train_lang=language_codes(chosen.pop("train_lang", None)),
+            train_lang=sorted(language_codes(chosen.pop("train_lang", None))),
             extra=_each(row.extra or []),
             settings=chosen,
             name=row.name,

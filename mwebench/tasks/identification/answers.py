@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -16,6 +16,11 @@ from mwebench.tasks.identification.words import folded
 from mwebench.tasks.interface import IN_MEMORY
 
 AS_TEXT = 'If they are MWEs as strings, write each as {"text": "gave up"}.'
+
+_OF_THE_SENTENCE = {
+    *("id", "sent_id", "sentence_id", "file", "start", "language"),
+    *("text", "words", "tokens", "lemmas", "upos"),
+}
 
 
 class Quoted(NamedTuple):
@@ -78,13 +83,13 @@ class Placed(NamedTuple):
 class Answers:
     """If they are `truncated`, tags may stop before their sentence does.
 
-    `others` are what `other_answers` found beside them.
+    `unread` is what `unread_keys` says of the first sentence.
     """
 
     name: str
     sentences: Sequence[Answer]
     truncated: bool = False
-    others: Sequence[str] = ()
+    unread: Mapping[str, bool] = field(default_factory=dict)
 
     def as_corpus(self) -> Corpus:
         """The answers with their own words, for a file that is to be the gold or be converted."""
@@ -228,20 +233,19 @@ class Answers:
             raise refusal(cause, "Keep the gold's order, or give each id.", self.name, answer.line)
 
 
-def other_answers(row: Mapping[Any, Any], read: str) -> list[str]:
-    """The keys of a sentence's row, but the one that is `read`, that could hold predictions.
+def unread_keys(row: Mapping[Any, Any], read: str) -> dict[str, bool]:
+    """For each key of the user's own but the one that is `read`, whether it looks like an answer.
 
-    Those are lists of tags, and lists that have not an item for each word.
+    A list of tags does, and so does a list that has not an item for each word.
     """
     words = row.get("words", row.get("tokens"))
     size = len(words) if isinstance(words, list | tuple | np.ndarray) else None
-    return [
-        str(key)
-        for key, items in row.items()
-        if key not in {read, "words", "tokens", "lemmas"}
-        and isinstance(items, list | tuple | np.ndarray)
+    return {
+        str(key): isinstance(items, list | tuple | np.ndarray)
         and (len(items) != size or all(tags.is_tag(str(item)) for item in items))
-    ]
+        for key, items in row.items()
+        if key != read and key not in _OF_THE_SENTENCE
+    }
 
 
 def found_among(words: Sequence[str], mwes: Sequence[MWE | Quoted]) -> Sequence[MWE]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mwebench.base.faults import counted, refuse_any
 from mwebench.base.sources import Source
-from mwebench.tasks.identification import sentences
+from mwebench.tasks.identification import placing, sentences
 from mwebench.tasks.identification.answers import Answers
 from mwebench.tasks.identification.corpus import Corpus, Mwes
 from mwebench.tasks.identification.dataset import CorpusDataset
@@ -50,17 +50,7 @@ def convert(
         content = form.write(sentences.sentences_of(corpus, mwes=mwes), ids)
     if lost := lost_in(Source.from_bytes(f"result{form.suffixes[0]}", content), corpus, mwes):
         notes.append(f"The {form.name} format cannot express {counted(lost, 'MWE')} of these.")
-    return content, [*notes, *unmatched_notes(corpus, mwes)]
-
-
-def unmatched_notes(corpus: Corpus, mwes: Mwes) -> list[str]:
-    """A string that matches no words is a wrong prediction, which no file of words can hold."""
-    if not (unmatched := int((mwes.last >= len(corpus.ids)).sum())):
-        return []
-    return [
-        f"The new file lacks {counted(unmatched, 'unmatched string')}, so it scores higher than "
-        "the system does. Report the score of the strings themselves."
-    ]
+    return content, [*notes, *placing.unmatched_notes(corpus, mwes)]
 
 
 def lost_in(written: Source, corpus: Corpus, mwes: Mwes) -> int:

@@ -176,7 +176,10 @@ class CorpusDataset(Dataset):
     def annotated_file(
         self, predictions: Sequence[Sequence[MWE | Quoted]], setting: str | None = None
     ) -> bytes:
-        return self.with_mwes(self._placed(predictions))
+        mwes = self._placed(predictions)
+        for note in placing.unmatched_notes(self.corpus, mwes):
+            tell(note)
+        return self.with_mwes(mwes)
 
     def _placed(self, predictions: Sequence[Sequence[MWE | Quoted]]) -> Mwes:
         """A system's MWEs on the tokens, less those that this format cannot hold.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from mwebench.base.faults import Fault, InputError, listed, quoted, refusal
 from mwebench.base.sources import Source
 from mwebench.tasks.frames import is_frame, is_series, with_id_column
-from mwebench.tasks.identification.answers import AS_TEXT, Answer, Answers, Quoted, other_answers
+from mwebench.tasks.identification.answers import AS_TEXT, Answer, Answers, Quoted, unread_keys
 from mwebench.tasks.identification.corpus import MWE
 from mwebench.tasks.identification.tags import is_tag
 from mwebench.tasks.interface import ANSWER_COLUMN, IN_MEMORY
@@ -80,8 +80,8 @@ def answers_of(sentences: Sequence[object], truncated: bool = False) -> Answers:
             Answer([_as_mwe(item, at) for item in lists[at]], None, row.id, row.words)
             for at, row in enumerate(rows)
         ]
-    others = [name for row in rows[:1] for name in other_answers(row.whole or {}, row.column or "")]
-    return Answers(IN_MEMORY, answers, truncated, others)
+    unread = unread_keys(rows[0].whole or {}, rows[0].column or "") if rows else {}
+    return Answers(IN_MEMORY, answers, truncated, unread)
 
 
 def _is_list(given: Any) -> bool:

@@ -87,6 +87,16 @@ def over_limits(corpus: Corpus, with_lines: bool = True) -> list[Fault]:
     return faults
 
 
+def unmatched_notes(corpus: Corpus, mwes: Mwes) -> list[str]:
+    """A string that matches no words is a wrong prediction, which no file of words can hold."""
+    if not (unmatched := int((mwes.last >= len(corpus.ids)).sum())):
+        return []
+    return [
+        f"The new file lacks {counted(unmatched, 'unmatched string')}, so it scores higher than "
+        "the system does. Report the score of the strings themselves."
+    ]
+
+
 def to_standoff(corpus: Corpus, mwes: Mwes) -> str:
     return "".join(
         f"{number}\t{','.join(map(str, mwe.words))}\t{mwe.category or ''}\n"

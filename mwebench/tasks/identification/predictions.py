@@ -8,7 +8,7 @@ from pathlib import PurePath
 from mwebench.base.faults import Fault, InputError, counted
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
-from mwebench.tasks.identification import words
+from mwebench.tasks.identification import tags, words
 from mwebench.tasks.identification.answers import Answers, Placed, Quoted
 from mwebench.tasks.identification.corpus import Corpus
 from mwebench.tasks.identification.dataset import CorpusDataset
@@ -16,7 +16,7 @@ from mwebench.tasks.identification.formats.base import CorpusFormat
 from mwebench.tasks.identification.formats.registry import CUPT, read_corpus
 from mwebench.tasks.identification.gold import CorpusAlignment, CorpusGold
 from mwebench.tasks.identification.uploads import upload_faults
-from mwebench.tasks.interface import Prediction, Target, Validity, refuse_copied_gold
+from mwebench.tasks.interface import Prediction, Target, Validity, copied_gold_notes
 
 _OPENING_SENTENCES = 5
 _OPENING_BYTES = 1 << 15
@@ -137,9 +137,26 @@ class AnswerPrediction(MwePrediction):
 
     def align(self, golds: Mapping[str, CorpusGold]) -> dict[str, CorpusAlignment]:
         aligned = super().align(golds)
-        if all(gold.dataset.name != self.name for gold in golds.values()):
-            refuse_copied_gold(aligned.values(), self.answers.others, self.name)
+        (alignment,) = aligned.values()
+        unread = self.answers.unread
+        if unread and alignment.gold.dataset.name != self.name and self._is_the_gold(alignment):
+            alignment.notes = [*alignment.notes, *copied_gold_notes(unread, self.name)]
         return aligned
+
+    def _is_the_gold(self, alignment: CorpusAlignment) -> bool:
+        """Whether these are the gold's MWEs, or its tags, which cannot hold every one of them."""
+        tally, dataset = alignment.counts.totals["mwe"], alignment.gold.dataset
+        if tally.correct == tally.predicted == tally.gold:
+            return True
+        if 2 * tally.correct < tally.gold or self.answers.sentences[0].tags is None:
+            return False
+        assert isinstance(dataset, CorpusDataset)
+        ordered = self.answers.in_order_of(dataset.sentence_ids).sentences
+        pairs = list(zip(ordered, dataset.examples(), strict=True))
+        return any(
+            all(one.tags == tags.encode_in(scheme, len(gold), gold.mwes) for one, gold in pairs)
+            for scheme in tags.SCHEMES
+        )
 
     def place(self, dataset: CorpusDataset) -> Placed:
         answers = self.answers.in_order_of(dataset.sentence_ids)

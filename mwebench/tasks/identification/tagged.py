@@ -54,19 +54,11 @@ def tagged_sentences(dataset: CorpusDataset, scheme: str) -> list[TaggedSentence
             list(one.lemmas),
             list(one.tags),
             list(one.mwes) if is_labelled else None,
-            _encoded(len(one), one.mwes, scheme) if is_labelled else None,
+            tags.encode_in(scheme, len(one), one.mwes) if is_labelled else None,
         )
         for at, (key, one) in enumerate(rows)
         if at not in skipped
     ]
-
-
-def _encoded(length: int, mwes: Sequence[MWE], scheme: str) -> list[str]:
-    if not mwes:
-        return ["O"] * length
-    if scheme == "gappy":
-        return tags.encode_gappy(length, tags.nestable(mwes, min_words=1))
-    return tags.encode(length, mwes)
 
 
 def tag_set(sentences: Sequence[TaggedSentence], scheme: str) -> list[str]:

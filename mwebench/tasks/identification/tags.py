@@ -20,6 +20,8 @@ from mwebench.base.arrays import Ints
 from mwebench.base.faults import MAX_FAULTS, Fault, counted, quoted
 from mwebench.tasks.identification.corpus import CATEGORY, MWE, WEAK, Corpus, Mwes
 
+SCHEMES = ("full", "gappy")
+
 _PART = re.compile(rf"([BIOESLUbio])(?:(?<=[Ii])([_~])(?=-|$))?(?:[-_]({CATEGORY}))?")
 _SUPERSENSE = re.compile(r"-(?:[nvp]\.\w|`\$|\?\?).*")
 
@@ -107,6 +109,15 @@ def _groups(tagged: Iterable[tuple[int, str]]) -> tuple[list[Group], int]:
             groups += [run for run in chain if len(run[0]) > 1]
             groups.append(([word for words, _ in chain for word in words], WEAK))
     return groups, dropped
+
+
+def encode_in(scheme: str, length: int, mwes: Sequence[MWE]) -> list[str]:
+    """The tags of as many of the MWEs as one of the `SCHEMES` can hold."""
+    if not mwes:
+        return ["O"] * length
+    if scheme == "gappy":
+        return encode_gappy(length, nestable(mwes, min_words=1))
+    return encode(length, mwes)
 
 
 def encode(length: int, mwes: Iterable[MWE]) -> list[str]:

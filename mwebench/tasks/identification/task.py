@@ -9,9 +9,9 @@ from mwebench.base.home import tell
 from mwebench.base.sources import Source
 from mwebench.stats.metrics import Metric, Metrics
 from mwebench.tasks.annotations import Merged
-from mwebench.tasks.identification import adjudication, placing
+from mwebench.tasks.identification import adjudication, placing, tags
 from mwebench.tasks.identification.answers import Answers
-from mwebench.tasks.identification.converting import lost_in, unmatched_notes
+from mwebench.tasks.identification.converting import lost_in
 from mwebench.tasks.identification.dataset import CorpusDataset
 from mwebench.tasks.identification.formats.registry import CUPT, FORMATS, read_prediction
 from mwebench.tasks.identification.mistakes import KINDS, mark_json, mistake_lines
@@ -61,7 +61,7 @@ class Identification(Task):
     metrics = Metrics("sentence", ("mwe", "token", "link", "unseen"), _METRICS, has_categories=True)
     formats = FORMATS
     has_seen_data = True
-    schemes = ("full", "gappy")
+    schemes = tags.SCHEMES
     standoff_columns = ("sentence", "words", "category")
     mistake_kinds = KINDS
     mistake_slices = tuple(name for names in PARTITIONS.values() for name in names)
@@ -117,7 +117,7 @@ class Identification(Task):
             mwes = in_official_categories(mwes, output.benchmark)
             name = f"{output.language}/test.system{dataset.format.suffixes[0]}"
             files[name] = dataset.with_mwes(mwes, official=True)
-            for note in unmatched_notes(dataset.corpus, mwes):
+            for note in placing.unmatched_notes(dataset.corpus, mwes):
                 tell(f"{name}: {note}")
             if dataset.format is CUPT:
                 continue  # It holds any MWE, so there is no need to read it again.

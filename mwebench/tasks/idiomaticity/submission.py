@@ -7,11 +7,11 @@ from typing import Any
 from mwebench.base.faults import Fault, InputError, counted, listed, quoted, refusal, refuse_any
 from mwebench.base.sources import Source
 from mwebench.benchmarks.declaration import Benchmark
-from mwebench.tasks.idiomaticity.csv_table import COLUMNS, CsvTable, plain_number, read_table
+from mwebench.tasks.idiomaticity.csv_table import COLUMNS, CsvTable, read_table
 from mwebench.tasks.idiomaticity.dataset import UseDataset, read_uses
 from mwebench.tasks.idiomaticity.gold import LabelAlignment, UseGold
 from mwebench.tasks.idiomaticity.labels import Labels, checked_labels, ids_hash
-from mwebench.tasks.interface import ANSWER_COLUMN, Prediction, Target, Validity, refuse_copied_gold
+from mwebench.tasks.interface import ANSWER_COLUMN, Prediction, Target, Validity, copied_gold_notes
 
 SETTINGS = ("zero_shot", "one_shot")
 HEADER = ("ID", "Language", "Setting", "Label")
@@ -21,11 +21,13 @@ _LEAST_LIKENESS = 0.3
 class Submission(Prediction[UseDataset, UseGold]):
     """One setting's labels. With no Setting column, the setting is None.
 
-    `others` are the columns that are not read, but that hold other labels.
+    `unread` says of each of its other columns whether that looks like the answer.
     """
 
-    def __init__(self, labels: Labels, setting: str | None, others: Sequence[str] = ()) -> None:
-        self.labels, self.setting, self.others = labels, setting, others
+    def __init__(
+        self, labels: Labels, setting: str | None, unread: Mapping[str, bool] | None = None
+    ) -> None:
+        self.labels, self.setting, self.unread = labels, setting, unread or {}
         self.name, self.faults = labels.name, labels.faults
 
     @property
@@ -70,8 +72,10 @@ class Submission(Prediction[UseDataset, UseGold]):
         datasets: list[Any] = [gold.dataset for gold in golds.values()]
         refuse_any(self._faults_against(datasets))
         aligned = {code: LabelAlignment(gold, self.labels.by_id) for code, gold in golds.items()}
-        others = [name for name in self.others if name not in datasets[0].table.columns]
-        refuse_copied_gold(aligned.values(), others, self.name)
+        if all((one.predicted == one.gold.labels).all() for one in aligned.values()):
+            columns = datasets[0].table.columns
+            unread = {name: found for name, found in self.unread.items() if name not in columns}
+            next(iter(aligned.values())).notes = copied_gold_notes(unread, self.name)
         return aligned
 
     def _faults_against(self, datasets: Sequence[UseDataset]) -> list[Fault]:
@@ -93,12 +97,12 @@ def read_submissions(source: Source) -> list[Submission]:
         raise refusal(cause, "Keep only your predictions, in the column Label.", table.name)
     written, ids, cells = table.column("Setting"), table.ids(), table.column("Label")
     settings = {text: re.sub(r"[\W_]*shot$", "_shot", text.lower()) for text in set(written)}
-    entered, others = [], _other_labels(table)
+    entered, unread = [], _unread_columns(table)
     for setting in SETTINGS if any(settings) else [""]:
         places = [at for at, text in enumerate(written) if settings[text] == setting]
         if any(cells[at] for at in places):
             rows: Any = ([column[at] for at in places] for column in (ids, cells, table.lines))
-            entered.append(Submission(checked_labels(table.name, *rows), setting or None, others))
+            entered.append(Submission(checked_labels(table.name, *rows), setting or None, unread))
     if any(settings) and not set(settings.values()) <= set(SETTINGS):
         faults = [
             Fault(
@@ -117,22 +121,26 @@ def read_submissions(source: Source) -> list[Submission]:
     return entered
 
 
-def _other_labels(table: CsvTable) -> list[str]:
-    """The user's own columns that have both labels and nothing else, and are not as Label is."""
-    found = []
-    for name in (name for name in table.columns if name not in COLUMNS):
-        cells = table.column(name)
-        if {plain_number(cell) for cell in set(cells)} == {"0", "1"}:
-            pairs = set(zip(cells, table.column("Label"), strict=True))
-            if any(plain_number(own) != plain_number(label) for own, label in pairs):
-                found.append(name)
-    return found
+def _unread_columns(table: CsvTable) -> dict[str, bool]:
+    """Whether each of the user's own columns looks like other labels than those of Label.
+
+    Such a column has two values, or a third for no answer, and Label does not decide which.
+    """
+
+    def looks_like_labels(cells: list[str]) -> bool:
+        if not 2 <= len(set(cells)) <= 3:
+            return False
+        labels = table.column("Label")
+        return len(set(zip(cells, labels, strict=True))) > len(set(labels))
+
+    own = (name for name in table.columns if name and name not in COLUMNS)
+    return {name: looks_like_labels(table.column(name)) for name in own}
 
 
 def combined(submissions: Sequence[Submission], wanted: str | None) -> list[Submission]:
     """One submission for each setting, or for the `wanted` one. A language may have its own file."""
     found: dict[str | None, Labels] = {}
-    others = [name for submission in submissions for name in submission.others]
+    unread = dict(item for submission in submissions for item in submission.unread.items())
     for submission in submissions:
         new, old = submission.labels, found.get(submission.setting)
         if old and not old.lines.keys().isdisjoint(new.lines):
@@ -143,8 +151,8 @@ def combined(submissions: Sequence[Submission], wanted: str | None) -> list[Subm
             new = Labels(f"{old.name} and {new.name}", by_id, lines, [*old.faults, *new.faults])
         found[submission.setting] = new
     if wanted is None:
-        return [Submission(found[one], one, others) for one in (*SETTINGS, None) if one in found]
+        return [Submission(found[one], one, unread) for one in (*SETTINGS, None) if one in found]
     if not (chosen := found.get(wanted) or found.get(None)):
         cause = f"it has labels for {listed(found)} but none for {wanted}"
         raise refusal(cause, "Leave out --benchmark, or name the other one.", submissions[0].name)
-    return [Submission(chosen, wanted, others)]
+    return [Submission(chosen, wanted, unread)]

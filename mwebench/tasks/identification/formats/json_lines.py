@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Struct
+import numpy as np
+from msgspec import Struct, structs
 
 from mwebench.base.faults import MAX_FAULTS, Fault, counted, quoted, refusal, refuse_any
 from mwebench.base.sources import Source
 from mwebench.tasks.identification import tags
-from mwebench.tasks.identification.answers import Answer, Answers, Quoted, other_answers
+from mwebench.tasks.identification.answers import Answer, Answers, Quoted, unread_keys
 from mwebench.tasks.identification.corpus import MWE, Corpus, Mwes
 from mwebench.tasks.identification.formats.base import CorpusFormat
 from mwebench.tasks.identification.sentences import Sentence, sentences_of
@@ -57,11 +59,21 @@ class JsonLines(CorpusFormat):
             )
         found = records(source, _Sentence, _EXAMPLE)
         answers = [_answer(one, source.name, line) for line, one in found]
-        others = other_answers(keys, "tags" if keys.get("mwes") is None else "mwes")
-        return Answers(source.name, answers, others=others)
+        unread = unread_keys(keys, "tags" if keys.get("mwes") is None else "mwes")
+        return Answers(source.name, answers, unread=unread)
+
+    def corpus(self, source: Source, columns: Sequence[str]) -> Corpus:
+        """Sentences that have neither `mwes` nor `tags` make a blind file."""
+        rows = (row for _, row in records(source, _Sentence, _EXAMPLE))
+        if any(row.mwes is not None or row.tags is not None for row in rows):
+            return super().corpus(source, columns)
+        found = records(source, _Sentence, _EXAMPLE)
+        answers = [_answer(structs.replace(row, mwes=[]), source.name, at) for at, row in found]
+        corpus = Answers(source.name, answers).as_corpus()
+        return replace(corpus, unannotated=np.arange(len(corpus.ids)))
 
     def sentence_ids(self, source: Source, corpus: Corpus) -> list[str]:
-        return [answer.id or "" for answer in self.read(source, ()).sentences]
+        return [_id_of(row) or "" for _, row in records(source, _Sentence, _EXAMPLE)]
 
     def write(self, sentences: Sequence[Sentence], ids: Sequence[str]) -> bytes:
         return msgspec.json.Encoder().encode_lines(
@@ -122,6 +134,11 @@ def records(source: Source, kind: type[T], remedy: str) -> Iterator[tuple[int | 
     refuse_any(faults)
 
 
+def _id_of(given: _Sentence) -> str | None:
+    keys = given.id, given.sent_id, given.sentence_id
+    return next((str(one) for one in keys if one is not None), None)
+
+
 def _answer(given: _Sentence, name: str, line: int | None) -> Answer:
     """Tags are read only where there is no list of MWEs, since files use the key for others."""
     if given.mwes is None:
@@ -145,7 +162,5 @@ def _answer(given: _Sentence, name: str, line: int | None) -> Answer:
     if given.lemmas and given.tokens and len(given.lemmas) != len(given.tokens):
         cause = f"it has {counted(len(given.lemmas), 'lemma')} for {len(given.tokens)} tokens"
         raise refusal(cause, 'Give a lemma for each token, or leave out "lemmas".', name, line)
-    keys = given.id, given.sent_id, given.sentence_id
-    key = next((str(one) for one in keys if one is not None), None)
     own_tags = given.tags if given.mwes is None else None
-    return Answer(mwes, own_tags, key, given.tokens, given.text, line, given.lemmas)
+    return Answer(mwes, own_tags, _id_of(given), given.tokens, given.text, line, given.lemmas)
