@@ -1,7 +1,7 @@
 """Transactions on the SQLite file, which is created or migrated on first use."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,10 @@ def _engine(path: Path) -> sa.Engine:
 def transaction(path: Path, writing: bool = False) -> Iterator[sa.Connection]:
     """All of the block happens, or none. A writer has the file to itself from the start."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    if _is_hosted(path):
+        # It will hold hidden gold and scores. If it cannot be made, SQLite says why below.
+        with suppress(OSError):
+            path.resolve().touch(0o600, exist_ok=False)
     try:
         with _engine(path.absolute()).begin() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
@@ -51,9 +55,14 @@ def transaction(path: Path, writing: bool = False) -> Iterator[sa.Connection]:
         raise refusal(cause, _remedy(path), str(path)) from error
 
 
+def _is_hosted(path: Path) -> bool:
+    """Every store but the ordinary one is a hosted task's."""
+    return path != home.database()
+
+
 def _remedy(path: Path) -> str:
     """MWEBENCH_DB does not move the store of a hosted task."""
-    other = "name another with MWEBENCH_DB" if path == home.database() else "restore a backup"
+    other = "restore a backup" if _is_hosted(path) else "name another with MWEBENCH_DB"
     return f"Check the file, or {other}."
 
 

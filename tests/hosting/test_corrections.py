@@ -1,8 +1,10 @@
 """Results stay right when the gold or the task file changes, and when a backup is put back."""
 
+import os
 import random
 import re
 import sqlite3
+import stat
 from contextlib import closing
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 
 import mwebench
 from mwebench import InputError
+from mwebench.results.store import Store
 from tests.helpers import cupt, random_corpus, write
 from tests.hosted import (
     add_team,
@@ -32,6 +35,20 @@ def ended_task():
     for seed, team in enumerate("ab"):
         submit(task, add_team(task, team), corpus("AA", "test", seed))
     return set_rules(task, -2)
+
+
+def test_a_new_store_is_private_and_keeps_the_permissions_that_it_is_given(cli):
+    usual = os.umask(0o022)
+    try:
+        task = ended_task()
+        store = Path(task).with_suffix(".sqlite")
+        assert stat.S_IMODE(store.stat().st_mode) == 0o600
+        store.chmod(0o660)
+        cli("host", "release", task)
+        assert stat.S_IMODE(store.stat().st_mode) == 0o660
+        assert stat.S_IMODE(Store().path.stat().st_mode) == 0o644
+    finally:
+        os.umask(usual)
 
 
 def assert_withheld(cli, task):
